@@ -1,0 +1,1 @@
+"""Audit whether synthetic data teaches models what the real data teaches."""

@@ -1,0 +1,1 @@
+"""Encoded tables in, an audit record out."""

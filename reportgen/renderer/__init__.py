@@ -1,0 +1,1 @@
+"""An audit record in, documents out."""

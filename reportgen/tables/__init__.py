@@ -1,0 +1,1 @@
+"""Files and frames in, typed and encoded tables out."""

@@ -1,0 +1,1 @@
+"""Simulated sample tables, and the script that makes them."""

@@ -1,0 +1,1 @@
+"""Page templates, the stylesheet and all wording."""
