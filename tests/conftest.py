@@ -1,0 +1,32 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+SAMPLE = Path(__file__).parent.parent / "sample_data"
+
+
+def unavailable(reason):
+    """Skip, except where everything is meant to be installed."""
+    if os.environ.get("REPORTGEN_NO_SKIPS"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None) or unavailable("Chromium is not on PATH")
+
+
+@pytest.fixture(scope="session")
+def pango():
+    try:
+        import weasyprint  # noqa: F401
+    except OSError:
+        unavailable("Pango, which WeasyPrint needs for a PDF, is not installed")
