@@ -1,0 +1,214 @@
+"""The verdict, the findings and the ranking in plain words, for every format.
+
+`finding_text` and `summary_text` return plain text. The rest return text with marked names.
+"""
+
+from reportgen.record import Candidate, Finding, Input, Metric, Record
+from reportgen.renderer import numbers, selection
+from reportgen.renderer.text import literal, name, shorten, unmark
+from reportgen.renderer.wording import Wording, wording
+
+TOP_FINDINGS = 4
+_FRACTIONS = {"tenth": 1 / 10, "fifth": 1 / 5, "quarter": 1 / 4, "third": 1 / 3, "half": 1 / 2}
+_COLUMN_FAULTS = ("absent", "empty", "constant", "column")
+
+
+def finding_text(record: Record, candidate: Candidate, finding: Finding, lang: str) -> str:
+    """What was found, how large it is, and what to do about it."""
+    say = wording(lang)
+    return unmark(say.sentences(observation(say, record, candidate, finding), remedy(say, finding)))
+
+
+def summary_text(record: Record, lang: str) -> str:
+    """The result in a few lines, for a terminal or the text of an email."""
+    say = wording(lang)
+    several = len(record.candidates) > 1
+    return unmark("\n".join(_ranking_lines(say, record) if several else _verdict_lines(say, record)))
+
+
+def title(say: Wording, record: Record) -> str:
+    if record.cover.title:
+        return shorten(literal(record.cover.title), 240)
+    if len(record.candidates) > 1:
+        return say("title.several", count=len(record.candidates))
+    return unmark(say("title.one", name=name(record.candidates[0].name)))
+
+
+def file_name(say: Wording, table: Input, length: int | None = 48) -> str:
+    return say("input.frame") if table.file is None else name(table.file, length)
+
+
+def table_size(say: Wording, table: Input) -> str:
+    if table.rows is None or table.columns is None:
+        return say("input.unread")
+    rows, columns = say("input.rows", count=table.rows), say("input.columns", count=table.columns)
+    return say("input.size", rows=rows, columns=columns)
+
+
+def not_computed(say: Wording, metric: Metric) -> str:
+    if metric.reason is None:
+        return say("figure.none")
+    return say("figure.none_because", reason=say(f"undefined.{metric.reason}"))
+
+
+def verdict(say: Wording, record: Record, candidate: Candidate) -> str:
+    return say(f"verdict.{candidate.verdict}.sentence", target=name(record.target.name))
+
+
+def grounds(say: Wording, record: Record, candidate: Candidate) -> str:
+    """Why the verdict is what it is."""
+    if candidate.unusable:
+        return say(f"unusable.{candidate.unusable}", target=name(record.target.name))
+    limits = record.procedure.thresholds
+    return say(
+        f"reason.{candidate.reason}.grounds",
+        target=name(record.target.name),
+        upper=numbers.percent(limits.consistent),
+        lower=numbers.percent(limits.inconsistent),
+        rows=limits.min_rows,
+    )
+
+
+def agreement_figure(say: Wording, record: Record, metric: Metric) -> str:
+    """Relative agreement and its interval, for a table."""
+    if metric.value is None:
+        return not_computed(say, metric)
+    value, span = numbers.relative(metric.value, record.procedure.thresholds), interval(say, record, metric)
+    return say("figure.with_note", value=value, note=span) if span else value
+
+
+def interval(say: Wording, record: Record, metric: Metric) -> str:
+    if metric.low is None or metric.high is None:
+        return ""
+    low, high = (numbers.relative(end, record.procedure.thresholds) for end in (metric.low, metric.high))
+    return say("figure.range", low=low, high=high)
+
+
+def agreement(say: Wording, record: Record, candidate: Candidate) -> str:
+    """Relative agreement, with whatever keeps it from being misread."""
+    metric = candidate.relative_agreement
+    if metric.value is None:
+        return say("agreement.none", why=not_computed(say, metric))
+    value, span = numbers.relative(metric.value, record.procedure.thresholds), interval(say, record, metric)
+    held_back = metric.value >= record.procedure.thresholds.consistent and candidate.verdict != "consistent"
+    return say.sentences(
+        say("agreement.with_range" if span else "agreement.alone", value=value, range=span),
+        say("agreement.above") if metric.value > 1 and candidate.verdict != "inconclusive" else "",
+        say("agreement.below") if metric.value < 0 else "",
+        say("agreement.unsound") if candidate.verdict == "inconclusive" else "",
+        say("agreement.held_back") if held_back and candidate.verdict != "inconclusive" else "",
+    )
+
+
+def observation(say: Wording, record: Record, candidate: Candidate, finding: Finding) -> str:
+    """What a finding is and how large."""
+    code, cause = finding.code, finding.cause
+    reliance = selection.reliance_on(candidate, finding.feature)
+    values = {
+        "feature": say("finding.unnamed") if finding.feature is None else name(finding.feature),
+        "target": name(record.target.name),
+        "size": _how_much(say, finding.ratio),
+        "names": say.names(finding.names, 3) or say("finding.others"),
+        "share": say("finding.some") if finding.share is None else numbers.percent(finding.share),
+        "count": finding.count or len(finding.names) or 1,
+    }
+    if code == "copied" and finding.share is not None:
+        values["share"] = numbers.percent(finding.share, [record.procedure.thresholds.copied])
+    specific = f"finding.{code}.{cause}"
+    parts = [say(specific if specific in say.entries else f"finding.{code}.text", **values)]
+    if code == "missing-class" and finding.names:
+        parts.append(say("finding.missing-class.named", **values))
+    if reliance and code in ("lost", "weakened", "reversed", "distorted"):
+        parts.append(say("finding.real_weight", share=numbers.percent(reliance.real)))
+    if code in (*selection.FEATURE_CODES, "missing-column") and cause in (*_COLUMN_FAULTS, "link"):
+        parts.append(say(f"cause.{cause}", **values))
+    return say.sentences(*parts)
+
+
+def remedy(say: Wording, finding: Finding) -> str:
+    if finding.code in selection.FEATURE_CODES and finding.code != "moved" and finding.cause in _COLUMN_FAULTS:
+        return say(f"remedy.{finding.cause}")
+    return say(f"finding.{finding.code}.step")
+
+
+def next_steps(say: Wording, record: Record, candidate: Candidate) -> list[str]:
+    steps = [say(f"reason.{candidate.reason}.step")]
+    if candidate.verdict == "consistent" and any(each.severity != "note" for each in candidate.findings):
+        steps.insert(0, say("next.settle"))
+    if record.holdout is None and not candidate.unusable:
+        steps.append(say("next.holdout"))
+    return steps
+
+
+def recommendation(say: Wording, record: Record) -> str:
+    """Which of several candidates to choose, in one sentence."""
+    chosen = [entry.candidate for entry in selection.ranked(record) if entry.place.recommended]
+    if not chosen:
+        return say("ranking.none", count=len(record.candidates))
+    key = "ranking.choose" if all(each.verdict == "consistent" for each in chosen) else "ranking.best_of_flawed"
+    return say(key, names=say.names([each.name for each in chosen]), count=len(chosen))
+
+
+def ranking_notes(say: Wording, record: Record) -> list[str]:
+    """Ties and copies. Being tied is not transitive, so each candidate is set against those below it."""
+    order = [place.name for place in record.ranking]
+    notes = []
+    said: set[str] = set()
+    for i, place in enumerate(record.ranking):
+        below = [other for other in order[i + 1 :] if other in place.tied_with]
+        group = {place.name, *below}
+        if not below or group <= said:
+            continue
+        if all(group - {other.name} <= set(other.tied_with) for other in record.ranking if other.name in group):
+            said = group
+            notes.append(say("ranking.tied_group", names=say.names([place.name, *below], 6)))
+        else:
+            notes.append(say("ranking.tied", name=name(place.name), names=say.names(below)))
+    if copies := [place.name for place in record.ranking if place.copied]:
+        notes.append(say("ranking.copied", names=say.names(copies), count=len(copies)))
+    return notes
+
+
+def _how_much(say: Wording, ratio: float | None) -> str:
+    if ratio is None:
+        return say("size.unknown")
+    if ratio < 0.09:
+        return say("size.little")
+    if ratio > 20:
+        return say("size.vast")
+    if ratio >= 1.15:
+        return say("size.times", times=numbers.brief(round(ratio, 1 if ratio < 5 else 0)))
+    if ratio > 0.87:
+        return say("size.same")
+    for word, fraction in _FRACTIONS.items():
+        if abs(ratio / fraction - 1) <= 0.1:
+            return say(f"size.{word}")
+    return say("size.share", share=numbers.percent(ratio))
+
+
+def _verdict_lines(say: Wording, record: Record) -> list[str]:
+    candidate = record.candidates[0]
+    label = say(f"verdict.{candidate.verdict}.label")
+    lines = [
+        say("join.labelled", label=label, text=verdict(say, record, candidate)),
+        grounds(say, record, candidate),
+        agreement(say, record, candidate),
+        *(f"- {observation(say, record, candidate, each)}" for each in candidate.findings[:TOP_FINDINGS]),
+    ]
+    if len(candidate.findings) > TOP_FINDINGS:
+        lines.append(say("summary.more", count=len(candidate.findings) - TOP_FINDINGS))
+    return lines
+
+
+def _ranking_lines(say: Wording, record: Record) -> list[str]:
+    lines = [
+        say(
+            "ranking.line",
+            number=number,
+            name=name(candidate.name),
+            verdict=say(f"verdict.{candidate.verdict}.label"),
+            agreement=agreement_figure(say, record, candidate.relative_agreement),
+        )
+        for number, _, candidate in selection.ranked(record)
+    ]
+    return [recommendation(say, record), *lines, say("agreement.key"), *ranking_notes(say, record)]

@@ -1,0 +1,40 @@
+"""Users' text, made safe to show: column names, labels, file names, titles and notes.
+
+A name inside a sentence is *marked*, so that each format can set it off in its own way.
+"""
+
+import re
+from collections.abc import Callable
+
+# Noncharacters, which `literal` never lets through, so no user's text can forge a mark.
+_OPEN, _CLOSE = "\ufdd0", "\ufdd1"
+_MARKED = re.compile(f"{_OPEN}(.*?){_CLOSE}")
+_BREAKS = re.compile(r"[\t\n\v\f\r\x85\u2028\u2029]+")
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufdd0-\ufdef\ufeff\ufffe\uffff]"
+)
+NAME_LENGTH = 48
+
+
+def literal(text: str) -> str:
+    """One line, with control and direction characters spelled out as escapes."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], _BREAKS.sub(" ", text))
+
+
+def shorten(text: str, length: int) -> str:
+    """Cut from the middle, since long names tend to differ at their ends."""
+    if len(text) <= length:
+        return text
+    tail = (length - 1) // 3
+    return text[: length - 1 - tail] + "…" + text[len(text) - tail :]
+
+
+def name(text: str, length: int | None = NAME_LENGTH) -> str:
+    """A user's name for something, marked, for use in a sentence or a table."""
+    shown = literal(text)
+    return _OPEN + (shown if length is None else shorten(shown, length)) + _CLOSE
+
+
+def unmark(text: str, *, prose: Callable[[str], str] = str, names: Callable[[str], str] = str) -> str:
+    """Remove the marks, passing the names and the prose around them through a function each."""
+    return "".join(names(part) if i % 2 else prose(part) for i, part in enumerate(_MARKED.split(text)))
