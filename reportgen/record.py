@@ -8,6 +8,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from reportgen.checksum import checksum
+
 FORMAT_VERSION = 1
 
 Task = Literal["binary", "multiclass", "regression"]
@@ -27,7 +29,8 @@ VerdictReason = Literal[
     "agrees",  # consistent
     "feature-findings", "reduced-agreement", "class-findings",  # partial
     "low-agreement", "reversed", "missing-class",  # inconsistent
-    "no-signal", "too-few-rows", "too-few-features", "too-noisy", "copied", "mismatch", "unusable",  # inconclusive
+    "no-signal", "too-few-rows", "too-few-features", "too-noisy",  # inconclusive
+    "copied", "mismatch", "unusable",  # inconclusive
 ]  # fmt: skip
 FindingCode = Literal[
     "lost", "weakened", "inflated", "spurious", "reversed", "distorted", "moved",  # on one feature
@@ -43,6 +46,8 @@ Cause = Literal[
 Scalar = bool | int | float | str | None
 Count = Annotated[int, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
+
+BEST_TO_WORST: tuple[Verdict, ...] = ("consistent", "partial", "inconclusive", "inconsistent")
 
 
 class Part(BaseModel):
@@ -245,7 +250,7 @@ class ColumnDistance(Part):
 
 
 class PairDifferences(Part):
-    """Absolute differences in association (0 to 1) between the target and the most relied-on features."""
+    """Absolute differences in association among the target and top features; over 1 if a sign flipped."""
 
     columns: list[str]
     difference: list[list[float | None]]
@@ -258,7 +263,8 @@ class Copies(Part):
     exact: Metric
     """Share of synthetic rows equal to a real row. `ceiling`: share of real rows equal to another one."""
     near: Metric
-    """Share of synthetic rows closer to a training row than to a holdout row, at equal sizes."""
+    """Share of synthetic rows closer to a training row than to a holdout row, rescaled to equal sizes.
+    `ceiling` is 0.5, or the real rows' own share if the holdout has drifted from the real table."""
 
 
 class Candidate(Part):
@@ -371,6 +377,9 @@ class Record(Part):
     """In the order given."""
     ranking: list[Place]
     """Best first."""
+    checksum: str | None = None
+    """Set in a saved record, to show whether it has been edited since."""
 
     def to_json(self) -> str:
-        return self.model_dump_json(indent=1) + "\n"
+        sealed = self.model_copy(update={"checksum": checksum(self.model_dump_json())})
+        return sealed.model_dump_json(indent=1) + "\n"

@@ -1,0 +1,37 @@
+"""Effect curves: each model's mean prediction as one feature goes through its public bins."""
+
+import numpy as np
+
+from reportgen.evaluator.measure import Measurement
+from reportgen.evaluator.plan import Roles
+from reportgen.evaluator.reference import Reference
+from reportgen.record import Curve
+
+
+def effect_curve(reference: Reference, runs: list[Roles[Measurement]], feature: int) -> Curve | None:
+    """None when fewer than two bins can be shown, or no class can be named."""
+    bins, schema = reference.binnings[feature].grid_bins, reference.schema
+    if len(bins) < 2 or (schema.classes and not reference.classes):
+        return None
+    # Sides by runs by bins by outputs.
+    curves = np.array(
+        [[getattr(run, side).curves[feature] for run in runs] for side in ("real", "synthetic")]
+    )
+    shown = 0
+    if schema.task == "binary":
+        curves = np.concatenate([1 - curves, curves], axis=-1)
+        shown = max(reference.classes)
+    elif schema.classes:
+        # The class that the feature moves most, in either model.
+        swing = np.ptp(curves.mean(axis=1), axis=1).max(axis=0)
+        shown = max(reference.classes, key=lambda code: swing[code])
+    means, spreads = curves[..., shown].mean(axis=1).tolist(), curves[..., shown].std(axis=1, ddof=1).tolist()
+    return Curve(
+        feature=schema.names[feature],
+        outcome=reference.classes.get(shown),
+        bins=bins,
+        real=means[0],
+        synthetic=means[1],
+        real_sd=spreads[0],
+        synthetic_sd=spreads[1],
+    )

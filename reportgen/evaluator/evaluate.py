@@ -1,0 +1,60 @@
+"""The audit, as a list of stages."""
+
+from reportgen.evaluator.association import correlated_groups
+from reportgen.evaluator.candidate import assess_candidate, unusable_candidate
+from reportgen.evaluator.copies import row_keys
+from reportgen.evaluator.plan import run_trials
+from reportgen.evaluator.ranking import rank
+from reportgen.evaluator.reference import Reference
+from reportgen.evaluator.verdict import THRESHOLDS
+from reportgen.evaluator.workers import Progress, workers
+from reportgen.evaluator.workload import build_workload
+from reportgen.record import Cover, Procedure, Provenance, Record, Target
+from reportgen.settings.audit import AuditOptions, WorkerOptions
+from reportgen.tables.dataset import Dataset, Table, UnusableTable
+
+
+def evaluate(
+    dataset: Dataset,
+    options: AuditOptions,
+    worker_options: WorkerOptions,
+    cover: Cover,
+    provenance: Provenance,
+    progress: Progress | None = None,
+) -> Record:
+    schema = dataset.schema
+    reference = Reference(dataset, options)
+    tables = {name: table for name, table in dataset.candidates.items() if isinstance(table, Table)}
+    keys = {name: row_keys(table, reference.shared_features(table)) for name, table in tables.items()}
+    workload = build_workload(reference, tables, keys)
+
+    with workers(workload, worker_options, progress) as pool:
+        trials = run_trials(pool, options)
+
+    candidates, per_run = [], {}
+    for name, table in dataset.candidates.items():
+        if isinstance(table, UnusableTable):
+            candidates.append(unusable_candidate(name, table))
+            continue
+        own = {trial: runs for trial, runs in trials.items() if trial.candidate == name}
+        candidate, judgement = assess_candidate(reference, workload, table, keys[name], own)
+        candidates.append(candidate)
+        per_run[name] = judgement.evidence.per_run_relative()
+
+    return Record(
+        cover=cover,
+        provenance=provenance,
+        procedure=Procedure(
+            **options.model_dump(include=set(Procedure.model_fields) - {"scoring"}),
+            scoring=workload.probes[0].scoring,
+            test_rows=len(workload.probes[0].y),
+            thresholds=THRESHOLDS,
+        ),
+        target=Target(name=schema.target.name, task=schema.task, classes=schema.classes or None),
+        real=dataset.real.input,
+        holdout=dataset.holdout.input if dataset.holdout else None,
+        columns=dataset.columns,
+        correlated_groups=correlated_groups(reference.association, schema.names),
+        candidates=candidates,
+        ranking=rank(candidates, per_run),
+    )

@@ -1,0 +1,83 @@
+"""Judge one trial: its agreement, findings and verdict."""
+
+from dataclasses import dataclass
+
+from reportgen.evaluator.effects import Evidence, agreement_metrics
+from reportgen.evaluator.feature_findings import feature_findings
+from reportgen.evaluator.jobs import Workload
+from reportgen.evaluator.measure import Measurement
+from reportgen.evaluator.performance import has_signal
+from reportgen.evaluator.plan import Roles
+from reportgen.evaluator.reference import Reference
+from reportgen.evaluator.verdict import MIN_FEATURES, THRESHOLDS, decide
+from reportgen.record import Finding, Metric, Verdict, VerdictReason
+from reportgen.tables.dataset import Table
+
+SEVERITIES = ("critical", "warning", "note")
+
+
+@dataclass(frozen=True)
+class Judgement:
+    evidence: Evidence
+    agreement: Metric
+    relative: Metric
+    findings: list[Finding]
+    verdict: Verdict
+    reason: VerdictReason
+
+
+def judge(
+    reference: Reference,
+    workload: Workload,
+    table: Table,
+    runs: list[Roles[Measurement]],
+    on_table: list[Finding],
+) -> Judgement:
+    """`on_table` are the findings that needed no model."""
+    evidence = Evidence.of(runs)
+    any_signal = has_signal(
+        workload, [run.all_real.predictions for run in runs], reference.distinct_test_rows
+    )
+    signal = any_signal and (
+        runs[0].real is runs[0].all_real
+        or has_signal(workload, [run.real.predictions for run in runs], reference.distinct_test_rows)
+    )
+    agreement, relative = agreement_metrics(evidence, signal)
+
+    obstacle: VerdictReason | None = None
+    if min(len(table.y), len(reference.dataset.real.y)) < THRESHOLDS.min_rows or signal != any_signal:
+        obstacle = "too-few-rows"
+    elif not signal:
+        obstacle = "no-signal"
+    elif len(reference.schema.features) < MIN_FEATURES:
+        obstacle = "too-few-features"
+
+    blank = table.gaps.keys() | table.mismatches.keys()
+    on_features = (
+        [] if obstacle else feature_findings(evidence, reference.schema.names, reference.association, blank)
+    )
+    flagged = {finding.feature for finding in on_features}
+    if flagged & table.mismatches.keys():
+        # The synthetic model had to do without that column, which distorts its use of all the others.
+        obstacle, on_features = "mismatch", []
+
+    findings = [*on_table, *on_features, *_form_findings(table, flagged)]
+    if not any_signal:
+        findings.insert(0, Finding(code="no-signal", severity="critical"))
+    findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
+    return Judgement(evidence, agreement, relative, findings, *decide(relative, findings, obstacle))
+
+
+def _form_findings(table: Table, flagged: set[str | None]) -> list[Finding]:
+    mismatches = [
+        Finding(
+            code="mismatch", feature=name, cause=form, severity="critical" if name in flagged else "warning"
+        )
+        for name, form in table.mismatches.items()
+    ]
+    gaps = [
+        Finding(code="missing-column", feature=name, cause=gap, severity="note")
+        for name, gap in table.gaps.items()
+        if name not in flagged and name not in table.mismatches
+    ]
+    return mismatches + gaps

@@ -1,0 +1,74 @@
+"""Run jobs on threads or on a Dask cluster. joblib is called here only."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any, TypeVar
+
+from joblib import Parallel, delayed, parallel_config
+from threadpoolctl import threadpool_limits
+
+from reportgen.errors import InputError, ReportgenError
+from reportgen.evaluator.jobs import Job, Workload
+from reportgen.settings.audit import WorkerOptions
+
+Result = TypeVar("Result")
+Progress = Callable[[int, int], None]
+"""Told the fits done and the fits planned so far."""
+
+CONNECT_SECONDS = 10
+
+
+class Workers:
+    def __init__(self, workload: Workload, progress: Progress | None) -> None:
+        self.workload, self.progress = workload, progress
+        self.done = self.planned = 0
+
+    def run(self, function: Callable[[Workload, Job], Result], jobs: Iterable[Job]) -> dict[Job, Result]:
+        # The largest first, so that no core waits for a long last job.
+        ordered = sorted(dict.fromkeys(jobs), key=lambda job: -job.rows)
+        self.planned += len(ordered)
+        calls = (delayed(_on_one_core)(function, self.workload, job) for job in ordered)
+        results = {}
+        for job, result in Parallel(return_as="generator_unordered", batch_size=1)(calls):
+            results[job] = result
+            self.done += 1
+            if self.progress:
+                self.progress(self.done, self.planned)
+        return results
+
+
+def _on_one_core(
+    function: Callable[[Workload, Job], Result], workload: Workload, job: Job
+) -> tuple[Job, Result]:
+    with threadpool_limits(1):
+        return job, function(workload, job)
+
+
+@contextmanager
+def workers(workload: Workload, options: WorkerOptions, progress: Progress | None) -> Iterator[Workers]:
+    with ExitStack() as stack:
+        # Both of these are process-wide, so they are set and restored here and not by racing threads.
+        stack.enter_context(threadpool_limits(1))
+        stack.enter_context(warnings.catch_warnings(action="ignore"))
+        if options.scheduler:
+            client = stack.enter_context(_connect(options.scheduler))
+            stack.enter_context(parallel_config("dask", client=client, scatter=[workload], n_jobs=-1))
+        else:
+            stack.enter_context(parallel_config("threading", n_jobs=options.jobs))
+        yield Workers(workload, progress)
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError('--scheduler needs Dask: pip install "dask[distributed]".') from None
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except ValueError as error:
+        raise InputError(f"--scheduler cannot be {address!r}: {error}.") from None
+    except OSError:
+        raise ReportgenError(
+            f"No Dask scheduler answered at {address} in {CONNECT_SECONDS} seconds."
+        ) from None

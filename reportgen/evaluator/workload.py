@@ -1,0 +1,56 @@
+"""Gather the training rows and the test probes that the jobs will need."""
+
+import numpy as np
+
+from reportgen.evaluator.choices import choose_models
+from reportgen.evaluator.copies import Keys, without_test_copies
+from reportgen.evaluator.jobs import Source, Workload
+from reportgen.evaluator.measure import Probe
+from reportgen.evaluator.reference import Reference
+from reportgen.evaluator.sampling import TRAIN_SHARE, generator, stratified_order, working_rows
+from reportgen.evaluator.scoring import resolve_scoring
+from reportgen.tables.dataset import Table
+
+CURVE_ROWS = 200
+MIN_TRAIN_ROWS = 16
+
+
+def build_workload(reference: Reference, tables: dict[str, Table], keys: dict[str, Keys]) -> Workload:
+    dataset, options = reference.dataset, reference.options
+    scoring = resolve_scoring(options.scoring, dataset.schema)
+    models = choose_models(dataset, reference.splits[0], options)
+    real_orders = [split.train[: 2 * options.max_train_rows] for split in reference.splits]
+    sources: dict[str | None, Source] = {None: Source.of(dataset.real, real_orders)}
+    for name, table in tables.items():
+        sources[name] = _synthetic_source(reference, table, keys[name])
+    probes = [_probe(reference, run, scoring) for run in range(options.runs)]
+    return Workload(dataset.schema, options.seed, models, sources, probes)
+
+
+def _synthetic_source(reference: Reference, table: Table, keys: Keys) -> Source:
+    options = reference.options
+    real_keys, test_keys = reference.keys(reference.shared_features(table))
+    pool = working_rows(table, options, "synthetic")
+    # Like the real side, a run leaves a fifth out, so that runs differ.
+    most = min(int(np.ceil(len(pool) * TRAIN_SHARE)), options.max_train_rows)
+    orders = []
+    for run, split in enumerate(reference.splits):
+        order = stratified_order(pool, table, reference.schema, generator(options.seed, "synthetic", run))
+        clean = without_test_copies(order, keys, np.sort(real_keys[split.train]), test_keys[split.test])
+        # A table of nothing but test rows leaves none to fit on. It is a copy, and is found to be one.
+        orders.append((clean if len(clean) >= min(MIN_TRAIN_ROWS, most) else order)[:most])
+    return Source.of(table, orders)
+
+
+def _probe(reference: Reference, run: int, scoring: str) -> Probe:
+    options, rows = reference.options, reference.splits[run].test
+    rng = generator(options.seed, "shuffles", run)
+    return Probe(
+        x=reference.test_table.x[rows],
+        y=reference.test_table.y[rows],
+        shuffles=np.array([rng.permutation(len(rows)) for _ in range(options.repeats)]),
+        grid=[binning.grid for binning in reference.binnings],
+        curve_rows=min(CURVE_ROWS, len(rows)),
+        shap_rows=min(options.max_shap_rows, len(rows)),
+        scoring=scoring,
+    )

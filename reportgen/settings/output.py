@@ -1,0 +1,34 @@
+"""Options for what is written, and for what the author adds to it."""
+
+from pathlib import Path
+from typing import Literal
+
+from reportgen.settings.base import Options, Repeated, option
+
+Language = Literal["en", "zh"]
+
+DEFAULT_OUTPUT = Path("report.html")
+
+
+class CoverOptions(Options):
+    title: str | None = option(None, "the report's title", "TEXT", max_length=300)
+    author: str | None = option(None, "who prepared the report", "TEXT", max_length=200)
+    organisation: str | None = option(None, "who publishes it", "TEXT", max_length=200)
+    note: str | None = option(None, "a note to the reader", "TEXT", max_length=2000)
+    logo: Path | None = option(None, "a PNG or JPEG logo", "FILE")
+
+
+class LanguageOptions(Options):
+    lang: Language = option("en", "the report's language")
+
+
+class OutputOptions(Options):
+    output: Repeated[Path] = option(
+        [DEFAULT_OUTPUT], "a file to write, named .html, .pdf, .json, .md or .eml", "FILE", min_length=1
+    )
+
+
+class GateOptions(Options):
+    require: Literal["consistent", "partial"] | None = option(
+        None, "exit with status 1, after writing the report, if any verdict is worse than this"
+    )
