@@ -1,1 +1,22 @@
 """Audit whether synthetic data teaches models what the real data teaches."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from reportgen.errors import InputError, ReportgenError
+
+if TYPE_CHECKING:
+    from reportgen.auditing import audit
+    from reportgen.report import Report, load
+
+__all__ = ["InputError", "Report", "ReportgenError", "audit", "load"]
+__version__ = "1.0.0"
+
+# Imported on first use, so that the command line starts quickly.
+_HOMES = {"audit": "auditing", "load": "report", "Report": "report"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'reportgen' has no attribute {name!r}")
+    return getattr(import_module(f"reportgen.{_HOMES[name]}"), name)

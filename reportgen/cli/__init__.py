@@ -1,0 +1,42 @@
+"""The `reportgen` command."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from reportgen.cli.parser import parse_arguments
+from reportgen.errors import ReportgenError
+
+INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        command, values = parse_arguments(sys.argv[1:] if arguments is None else list(arguments))
+        from reportgen.cli import commands
+
+        return getattr(commands, command)(values)
+    except ReportgenError as error:
+        return _fail(str(error), error.exit_status)
+    except KeyboardInterrupt:
+        _fail("Interrupted.", INTERRUPTED)
+        # A fit in compiled code cannot be stopped, and an ordinary exit could wait for it.
+        os._exit(INTERRUPTED)
+    except Exception as error:
+        if os.environ.get("REPORTGEN_DEBUG"):
+            raise
+        detail = f"{type(error).__name__}: {error}"
+        return _fail(
+            f"Failed unexpectedly ({detail}); REPORTGEN_DEBUG=1 shows where.", ReportgenError.exit_status
+        )
+
+
+def _fail(message: str, status: int) -> int:
+    from reportgen.cli.terminal import printable
+
+    print(f"reportgen: {printable(message)}", file=sys.stderr, flush=True)
+    return status

@@ -1,0 +1,129 @@
+"""What each command does. Each takes the combined options and returns the exit status."""
+
+import sys
+from collections.abc import Mapping
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from reportgen.cli.terminal import printable, progress_bar
+from reportgen.errors import InputError
+from reportgen.provenance import cover_of
+from reportgen.renderer.sentences import summary_text
+from reportgen.report import Report, check_saving, load
+from reportgen.settings.audit import SourceOptions
+from reportgen.settings.mail import MailOptions, ServerOptions
+from reportgen.settings.output import CoverOptions, GateOptions, LanguageOptions, OutputOptions
+from reportgen.settings.tables import TableOptions
+from reportgen.tables.fingerprint import file_sha256
+
+Values = Mapping[str, Any]
+
+NOT_MET = 1
+
+
+def demo(values: Values) -> int:
+    sample = Path(str(files("reportgen_sample")))
+    tables = {
+        "real": sample / "real.csv",
+        "synthetic": sample / "flawed.csv",
+        "holdout": sample / "holdout.csv",
+    }
+    print(f"Auditing simulated loan data with three planted flaws, from {sample}", file=sys.stderr)
+    return audit({**values, **tables, "target": "defaulted"})
+
+
+def audit(values: Values) -> int:
+    sources, outputs = SourceOptions.pick(values), OutputOptions.pick(values).output
+    lang, required = LanguageOptions.pick(values).lang, GateOptions.pick(values).require
+    if not (sources.real and sources.synthetic):
+        raise InputError(
+            "Give the real table, then one or more synthetic ones; see `reportgen audit --help`."
+        )
+    inputs = [path for path in (sources.real, *sources.synthetic, sources.holdout, sources.metadata) if path]
+    check_saving(outputs, inputs, lang)
+
+    from reportgen.auditing import prepare
+
+    prepared = prepare(sources.real, sources.synthetic, sources.holdout, sources.metadata, values)
+    check_saving(outputs, inputs, lang, prepared.texts())
+    with progress_bar() as progress:
+        report = prepared.run(progress)
+    report.save(*outputs, lang=lang)
+    print(summary_text(report.record, lang), end="\n\n")
+    _announce(outputs)
+    if required and not report.meets(required):
+        print(
+            f"reportgen: --require {required} is not met: the verdict is {report.verdict}.", file=sys.stderr
+        )
+        return NOT_MET
+    return 0
+
+
+def inspect(values: Values) -> int:
+    sources = SourceOptions.pick(values)
+    if not sources.real:
+        raise InputError("Give the real table; see `reportgen inspect --help`.")
+
+    from reportgen.auditing import named
+    from reportgen.cli.inspection import show_tables
+    from reportgen.tables.load import describe_tables
+
+    candidates = named(sources.synthetic)
+    show_tables(
+        describe_tables(
+            sources.real, candidates, sources.holdout, sources.metadata, TableOptions.pick(values)
+        )
+    )
+    return 0
+
+
+def render(values: Values) -> int:
+    record, outputs = load(values["record"]).record, OutputOptions.pick(values).output
+    cover = record.cover.model_copy(update=cover_of(CoverOptions.pick(values)).model_dump(exclude_none=True))
+    report = Report(record.model_copy(update={"cover": cover}), [values["record"]])
+    report.save(*outputs, lang=LanguageOptions.pick(values).lang)
+    _announce(outputs)
+    return 0
+
+
+def verify(values: Values) -> int:
+    record = load(values["record"]).record
+    roles = [(record.real, "the real table"), *([(record.holdout, "the holdout")] if record.holdout else [])]
+    roles += [
+        (c.input, f"the synthetic table {c.name!r}, whose verdict is {c.verdict}") for c in record.candidates
+    ]
+    status = 0
+    for path, digest in [(path, file_sha256(path)) for path in values["files"]]:
+        matches = [role for audited, role in roles if audited.sha256 == digest]
+        if matches:
+            print(printable(f"{path}: matches {' and '.join(matches)}."))
+        else:
+            print(printable(f"{path}: does NOT match any audited file (its SHA-256 is {digest})."))
+            status = NOT_MET
+    if status and any(audited.file is None for audited, _ in roles):
+        print("Some tables were audited as data frames, which no file can match; audit the files themselves.")
+    return status
+
+
+def send(values: Values) -> int:
+    from reportgen.delivery import address, deliver
+    from reportgen.renderer.mail import compose
+
+    mail, server = MailOptions.pick(values), ServerOptions.pick(values)
+    message = compose(load(values["record"]).record, LanguageOptions.pick(values).lang)
+    if mail.dry_run and not (server.smtp_from or server.smtp_user):
+        server = server.model_copy(update={"smtp_from": "sender-not-set@example.invalid"})
+    address(message, mail.to, server)
+    if not mail.dry_run:
+        deliver(message, server)
+    for header in ("From", "To", "Subject"):
+        print(printable(f"{header}: {message[header]}"))
+    print(printable(f"Attached: {', '.join(part.get_filename('') for part in message.iter_attachments())}"))
+    print("Dry run: nothing was sent." if mail.dry_run else "Sent.")
+    return 0
+
+
+def _announce(outputs: list[Path]) -> None:
+    for path in outputs:
+        print(printable(f"Wrote {path.absolute()}"))

@@ -1,0 +1,50 @@
+"""Combine flags, the environment and the TOML file, which win in that order."""
+
+import os
+import tomllib
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, get_args
+
+from reportgen.errors import InputError
+from reportgen.settings.base import Options, as_mapping, refuse_unknown
+from reportgen.settings.mail import PASSWORD_VARIABLE, ServerOptions
+
+
+def combine(flags: dict[str, Any], groups: Collection[type[Options]]) -> dict[str, Any]:
+    from_file = _read(flags["config"], groups) if "config" in flags else {}
+    variables = {name: os.environ.get(f"REPORTGEN_{name.upper()}") for name in ServerOptions.model_fields}
+    values = from_file | {name: value for name, value in variables.items() if value} | flags
+    for name in from_file.keys() & flags.keys():
+        if isinstance(from_file[name], dict):
+            with suppress(ValueError):  # the option's own validation words the fault
+                values[name] = from_file[name] | as_mapping(flags[name])
+    return values
+
+
+def _read(path: Path, groups: Collection[type[Options]]) -> dict[str, Any]:
+    """One file serves every command, each of which takes the options that it knows."""
+    try:
+        content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except ValueError as error:
+        raise InputError(f"{path} is not valid TOML in UTF-8: {error}.") from None
+    values = {key.replace("-", "_"): value for key, value in content.items()}
+    if any("password" in key for key in values):
+        raise InputError(f"{path} must not hold a password; set {PASSWORD_VARIABLE} instead.")
+    refuse_unknown(values, groups, f" (in {path})")
+    files = {
+        name
+        for group in groups
+        for name, field in group.model_fields.items()
+        if Path in get_args(field.annotation)
+    }
+    return {name: _beside(path, value) if name in files else value for name, value in values.items()}
+
+
+def _beside(config: Path, value: Any) -> Any:
+    if isinstance(value, list):
+        return [_beside(config, item) for item in value]
+    return config.parent / Path(value).expanduser() if isinstance(value, str) else value

@@ -1,0 +1,81 @@
+"""Who made an audit, when, with what, and how to repeat it."""
+
+import base64
+import io
+import platform
+import shlex
+from collections.abc import Iterator
+from datetime import date
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import reportgen
+from reportgen.errors import InputError
+from reportgen.record import Cover, Provenance
+from reportgen.settings.base import Options, flag
+from reportgen.settings.output import CoverOptions
+
+LIBRARIES = ("scikit-learn", "numpy", "scipy", "pandas", "pyarrow", "numba")
+LOGO_PIXELS = (480, 160)
+
+
+def cover_of(options: CoverOptions) -> Cover:
+    return Cover(**options.model_dump(exclude={"logo"}), logo=_logo(options.logo) if options.logo else None)
+
+
+def _logo(path: Path) -> str:
+    """Redrawn small, which also drops the picture's metadata."""
+    from PIL import Image, ImageOps
+
+    try:
+        with Image.open(path, formats=("PNG", "JPEG")) as original:
+            picture = ImageOps.exif_transpose(original).convert("RGBA")
+    except (OSError, Image.DecompressionBombError) as error:
+        why = getattr(error, "strerror", None) or "it is not a usable PNG or JPEG picture"
+        raise InputError(f"Cannot read the logo {path}: {why}.") from None
+    picture.thumbnail(LOGO_PIXELS)
+    picture.info.clear()
+    picture.save(png := io.BytesIO(), "PNG")
+    return base64.b64encode(png.getvalue()).decode("ascii")
+
+
+def provenance_of(tables: list[Any], files: dict[str, Any], groups: list[Options]) -> Provenance:
+    """`tables` are the command's arguments, and `files` its options that name a file."""
+    versions = {"reportgen": reportgen.__version__, "Python": platform.python_version()}
+    versions |= {library: version(library) for library in LIBRARIES}
+    return Provenance(created=date.today(), versions=versions, command=_command(tables, files, groups))
+
+
+def _command(tables: list[Any], files: dict[str, Any], groups: list[Options]) -> str | None:
+    files = {name: source for name, source in files.items() if source is not None}
+    options = [pair for group in groups for pair in _given(group)]
+    if not all(isinstance(source, Path) for source in [*tables, *files.values()]):
+        return None
+    if any(value is None for _, value in options):
+        return None
+    words = ["reportgen", "audit", *(table.name for table in tables)]
+    for name, value in [*((name, path.name) for name, path in files.items()), *options]:
+        if value is True:
+            words.append(flag(name))
+        else:
+            words += [f"{flag(name)}={value}"] if str(value).startswith("-") else [flag(name), str(value)]
+    return shlex.join(words)
+
+
+def _given(group: Options) -> Iterator[tuple[str, str | bool | None]]:
+    """Options that differ from their default. None marks a value that a command line cannot spell."""
+
+    def spelled(value: Any) -> str | None:
+        return str(value) if isinstance(value, str | int | float | None) else None
+
+    for name, field in type(group).model_fields.items():
+        value = getattr(group, name)
+        if value == field.default and name != "seed":
+            continue
+        if isinstance(value, dict):
+            yield from ((name, spelled(item) and f"{key}={item}") for key, item in value.items())
+        elif isinstance(value, list):
+            yield from ((name, spelled(item)) for item in value)
+        else:
+            yield name, True if value is True else spelled(value)
