@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: demo test lint calibration speed clean
+
+demo: $(VENV)/installed-product
+	$(BIN)/reportgen demo
+
+test: $(VENV)/installed-tools
+	$(BIN)/python -m pytest -n auto
+
+lint: $(VENV)/installed-tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+calibration: $(VENV)/installed-product
+	$(BIN)/python -m benchmarks.calibration
+
+speed: $(VENV)/installed-tools
+	$(BIN)/python -m benchmarks.speed
+
+clean:
+	rm -rf $(VENV) build dist *.egg-info
+
+$(VENV)/installed-product: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/installed-tools: $(VENV)/installed-product
+	$(BIN)/python -m pip install --quiet --editable ".[test,lint]"
+	touch $@
