@@ -14,5 +14,15 @@ class TableOptions(Options):
     exclude: Repeated[str] = option([], "leave this column out", "COLUMN")
     kind: Assignments[Kind] = option({}, "override a column's kind", "COLUMN=KIND")
     table: str | None = option(None, "the table to use from multi-table SDV metadata", "NAME")
-    sheet: str | None = option(None, "the sheet to read from Excel workbooks", "NAME")
-    encoding: str = option("utf-8", "the encoding of text files", "NAME")
+    sheet: Repeated[str] = option([], "the sheet to read from workbooks that have several", "NAME")
+    encoding: Repeated[str] = option([], "the encoding of text files (default: UTF-8)", "NAME")
+    separator: Repeated[str] = option([], "the field separator (default: found in the file)", "CHAR")
+    header_row: Repeated[str] = option(
+        [], "the row with the column names, where that is unclear; 0 for none", "N"
+    )
+    decimal: Repeated[str] = option(
+        [], "the decimal mark, point or comma, where a file leaves it open", "MARK"
+    )
+    date_order: Repeated[str] = option(
+        [], "the order in dates, dmy, mdy or ymd, where a file leaves it open", "ORDER"
+    )

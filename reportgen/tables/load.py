@@ -1,69 +1,115 @@
-"""Sources in, a `Dataset` out."""
+"""Paths and frames in; a `Dataset` to audit, or a description to print, out."""
 
-import hashlib
 from collections.abc import Mapping
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from reportgen.errors import InputError, suggestion
-from reportgen.record import Column, Input, Task
+from reportgen.errors import InputError
 from reportgen.settings.tables import TableOptions
-from reportgen.tables.dataset import Dataset, Floats, Schema, Table, Variable
-from reportgen.tables.fingerprint import file_sha256
+from reportgen.tables.dataset import Dataset, Schema, Table, UnusableTable
+from reportgen.tables.description import Description, describe_columns, describe_other
+from reportgen.tables.encode import FORM_PROBLEMS, UnusableError, encode_other, encode_real
+from reportgen.tables.encoders import Encoder
+from reportgen.tables.metadata import Declared, read_metadata
+from reportgen.tables.plan import Plan, make_plan
+from reportgen.tables.sources import Source, existing_path
 
 
-def _read(source: Any) -> pd.DataFrame:
-    return source.rename(columns=str) if isinstance(source, pd.DataFrame) else pd.read_csv(source)
+@dataclass(frozen=True)
+class _Inputs:
+    real: Source
+    synthetic: dict[str, Source]
+    holdout: Source | None
+    metadata: dict[str, Declared]
 
 
-def _variable(name: str, cells: pd.Series, classes: bool = False) -> Variable:
-    if cells.dtype.kind in "iuf" and not classes:
-        return Variable(name, "numeric")
-    counts = cells.dropna().astype(str).value_counts()
-    return Variable(name, "categorical", tuple(counts.index if classes else counts[counts >= 5].index[:100]))
-
-
-def _encode(variable: Variable, frame: pd.DataFrame) -> Floats:
-    if variable.name not in frame:
-        return np.full(len(frame), np.nan)
-    cells = frame[variable.name]
-    if not variable.coded:
-        return cells.to_numpy(float)
-    codes = pd.Index(variable.labels).get_indexer(cells.astype(str))
-    return np.where(cells.isna(), np.nan, np.where(codes < 0, len(variable.labels), codes))
-
-
-def _table(source: Any, frame: pd.DataFrame, schema: Schema) -> Table:
-    x = np.column_stack([_encode(feature, frame) for feature in schema.features])
-    y = _encode(schema.target, frame)
-    keep = y < schema.classes if schema.classes else ~np.isnan(y)
-    if isinstance(source, pd.DataFrame):
-        file, digest = None, hashlib.sha256(x.tobytes()).hexdigest()
-    else:
-        file, digest = Path(source).name, file_sha256(source)
-    return Table(Input(file=file, sha256=digest, rows=len(frame), columns=frame.shape[1]), x[keep], y[keep])
+def _gather(
+    real: Any, synthetic: Mapping[str, Any], holdout: Any, metadata: Any, options: TableOptions
+) -> _Inputs:
+    """Check every path and option before any table is read."""
+    paths = [path for given in (real, *synthetic.values(), holdout) if (path := existing_path(given))]
+    return _Inputs(
+        Source.of(real, "The real table", options, paths),
+        {name: Source.of(given, f"The table {name!r}", options, paths) for name, given in synthetic.items()},
+        None if holdout is None else Source.of(holdout, "The holdout", options, paths),
+        read_metadata(metadata, options.table),
+    )
 
 
 def load_dataset(
     real: Any, synthetic: Mapping[str, Any], holdout: Any, metadata: Any, options: TableOptions
 ) -> Dataset:
-    frame, name = _read(real), str(options.target)
-    if name not in frame:
-        raise InputError(f"The real table has no column {name!r}{suggestion(name, frame.columns)}")
-    distinct = frame[name].nunique()
-    few = frame[name].dtype.kind not in "iuf" or distinct <= 20
-    task: Task = "binary" if distinct == 2 else "multiclass" if few else "regression"
-    variables = {column: _variable(column, frame[column], few and column == name) for column in frame}
-    columns = [Column(name=v.name, kind=v.kind, used=True) for v in variables.values()]
-    target = variables.pop(name)
-    schema = Schema(tuple(variables.values()), target, task)
-    return Dataset(
-        schema,
-        columns,
-        _table(real, frame, schema),
-        None if holdout is None else _table(holdout, _read(holdout), schema),
-        {key: _table(source, _read(source), schema) for key, source in synthetic.items()},
+    """Read and encode every table. A source is a path, a pandas frame or a Polars frame."""
+    if not synthetic:
+        raise InputError("An audit needs at least one synthetic table.")
+    inputs = _gather(real, synthetic, holdout, metadata, options)
+    plan, schema, target, real_table = _load_real(inputs, options)
+    holdout_table = _load_holdout(inputs.holdout, plan, target) if inputs.holdout else None
+    candidates = {name: _load_other(source, plan, target) for name, source in inputs.synthetic.items()}
+    unusable = [table for table in candidates.values() if isinstance(table, UnusableTable)]
+    if len(unusable) == len(candidates):
+        lead = "No synthetic table can be used. " if len(candidates) > 1 else ""
+        raise InputError(lead + unusable[0].message)
+    return Dataset(schema, plan.columns, real_table, holdout_table, candidates)
+
+
+def _load_real(inputs: _Inputs, options: TableOptions) -> tuple[Plan, Schema, Encoder, Table]:
+    raw = inputs.real.read()
+    plan, _ = make_plan(raw, inputs.metadata, options)
+    if plan.target is None:
+        raise InputError("Name the column to predict with --target.")
+    if not plan.features:
+        raise InputError(
+            f"{raw.label} has no usable feature; `reportgen inspect` shows why, and --kind overrides it."
+        )
+    target = plan.target.encoder
+    schema = Schema(tuple(encoder.variable for encoder in plan.features), target.variable, plan.target.task)
+    return plan, schema, target, encode_real(plan, target, inputs.real.describe(raw))
+
+
+def _load_other(source: Source, plan: Plan, target: Encoder) -> Table | UnusableTable:
+    raw = None
+    try:
+        raw = source.read()
+        return encode_other(plan, target, raw, source.describe(raw))
+    except InputError as error:
+        code = error.code if isinstance(error, UnusableError) else "unreadable"
+        return UnusableTable(source.describe(raw), code, str(error))
+
+
+def _load_holdout(source: Source, plan: Plan, target: Encoder) -> Table:
+    table = _load_other(source, plan, target)
+    if isinstance(table, UnusableTable):
+        raise InputError(table.message)
+    for encoder in plan.features:
+        name, problem = encoder.variable.name, None
+        usually_filled = 2 * len(encoder.real.present) > len(encoder.real.values)
+        if name in table.mismatches:
+            problem = FORM_PROBLEMS[table.mismatches[name]]
+        elif table.gaps.get(name) == "absent" or (table.gaps.get(name) == "empty" and usually_filled):
+            problem = f"is {table.gaps[name]}"
+        if problem:
+            raise InputError(
+                f"{source.label}, column {name!r} {problem}; a holdout must match the real table, "
+                "so mend it or leave the column out with --exclude."
+            )
+    return table
+
+
+def describe_tables(
+    real: Any, synthetic: Mapping[str, Any], holdout: Any, metadata: Any, options: TableOptions
+) -> Description:
+    """How an audit would read these tables. The target is optional, and only the real table can raise."""
+    inputs = _gather(real, synthetic, holdout, metadata, options)
+    raw = inputs.real.read()
+    plan, kept = make_plan(raw, inputs.metadata, options)
+    target = plan.target
+    return Description(
+        rows=raw.rows,
+        rows_without_target=raw.rows - kept.rows,
+        target=target.encoder.variable.name if target else None,
+        task=target.task if target else None,
+        columns=describe_columns(plan, kept),
+        holdout=describe_other(inputs.holdout, plan) if inputs.holdout else None,
+        synthetic={name: describe_other(source, plan) for name, source in inputs.synthetic.items()},
     )

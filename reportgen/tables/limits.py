@@ -1,0 +1,23 @@
+"""The smallest and largest tables that are accepted."""
+
+from reportgen.errors import InputError
+
+MIN_ROWS = 20
+MAX_COLUMNS = 5_000
+MAX_CLASSES = 200
+MAX_CELLS = 250_000_000
+MAX_BYTES = 2 * 1024**3
+
+
+def check_shape(label: str, rows: int, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(f"{label} has {columns:,} columns, and the limit is {MAX_COLUMNS:,}.")
+    if rows * columns > MAX_CELLS:
+        raise InputError(f"{label} has more cells than the limit of {MAX_CELLS:,}; audit a sample of it.")
+
+
+def check_bytes(label: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"{label} is over the limit of {MAX_BYTES / 1024**3:g} GB unpacked; audit a sample of it."
+        )

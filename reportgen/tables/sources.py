@@ -1,0 +1,62 @@
+"""A path or a frame, opened as a raw table with its fingerprint."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from reportgen.errors import InputError
+from reportgen.record import Input
+from reportgen.settings.tables import TableOptions
+from reportgen.tables.files import read_file
+from reportgen.tables.fingerprint import file_sha256
+from reportgen.tables.frames import content_sha256, read_frame
+from reportgen.tables.hints import Hints, hints_for
+from reportgen.tables.raw import RawTable, tidy
+
+
+def existing_path(source: Any) -> Path | None:
+    """None if `source` is not a path."""
+    if not isinstance(source, str | PathLike):
+        return None
+    try:
+        path = Path(source).expanduser()
+        if path.is_file():
+            return path
+        problem = "is not a file" if path.exists() else "does not exist"
+    except (OSError, RuntimeError):
+        problem = "cannot be opened"
+    raise InputError(f"{source} {problem}.")
+
+
+@dataclass
+class Source:
+    label: str
+    path: Path | None
+    frame: Any
+    hints: Hints
+    sha256: str = hashlib.sha256().hexdigest()
+    """That of no bytes, until the source has been opened."""
+
+    @classmethod
+    def of(cls, given: Any, role: str, options: TableOptions, inputs: Sequence[Path]) -> "Source":
+        path = existing_path(given)
+        return cls(str(path or role), path, given, hints_for(path, options, inputs))
+
+    def read(self) -> RawTable:
+        if self.path:
+            self.sha256 = file_sha256(self.path)
+            grid = read_file(self.path, self.hints)
+        else:
+            grid = read_frame(self.frame, self.label)
+            self.sha256 = content_sha256(grid)
+        return tidy(grid, self.label, self.hints)
+
+    def describe(self, table: RawTable | None) -> Input:
+        # A name that the locale cannot decode holds surrogates, which JSON refuses.
+        name = self.path and self.path.name.encode(errors="surrogateescape").decode(errors="replace")
+        return Input(
+            file=name, sha256=self.sha256, rows=table and table.rows, columns=table and len(table.columns)
+        )
