@@ -1,7 +1,8 @@
 """Rounding that never changes what a figure says."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from reportgen.record import Thresholds
 
@@ -39,13 +40,13 @@ def coefficient(value: float, places: int = 2) -> str:
     return fixed(math.copysign(largest, value) if largest < abs(value) < 1 - 1e-9 else value, places)
 
 
-def scaled(value: float, largest: float) -> str:
-    """To the precision that gives `largest` three digits, so that a column of figures lines up."""
-    if largest == 0:
-        return "0"
-    if not 1e-4 <= abs(largest) < 1e7:
-        return _exponential(value)
-    return fixed(value, max(0, 2 - math.floor(math.log10(abs(largest)))))
+def alike(values: Iterable[float | None]) -> Callable[[float], str]:
+    """A format that gives the largest of `values` three digits, so that they line up in a column."""
+    largest = max((abs(value) for value in values if value), default=1)
+    if not 1e-4 <= largest < 1e7:
+        return _exponential
+    places = max(0, 2 - math.floor(math.log10(largest)))
+    return partial(coefficient if largest <= 1 else fixed, places=places)
 
 
 def brief(value: float) -> str:

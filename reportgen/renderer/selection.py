@@ -60,7 +60,7 @@ def reliance_on(candidate: Candidate, feature: str | None) -> Reliance | None:
 
 
 def main_comparison(candidate: Candidate) -> Comparison | None:
-    return next(iter(candidate.comparisons), None)
+    return next((each for each in candidate.comparisons if each.importances), None)
 
 
 def main_score(candidate: Candidate) -> Score | None:

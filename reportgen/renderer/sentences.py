@@ -126,7 +126,11 @@ def observation(say: Wording, record: Record, candidate: Candidate, finding: Fin
 
 
 def remedy(say: Wording, finding: Finding) -> str:
-    if finding.code in selection.FEATURE_CODES and finding.code != "moved" and finding.cause in _COLUMN_FAULTS:
+    if (
+        finding.code in selection.FEATURE_CODES
+        and finding.code != "moved"
+        and finding.cause in _COLUMN_FAULTS
+    ):
         return say(f"remedy.{finding.cause}")
     return say(f"finding.{finding.code}.step")
 
@@ -140,12 +144,33 @@ def next_steps(say: Wording, record: Record, candidate: Candidate) -> list[str]:
     return steps
 
 
+def overall_steps(say: Wording, record: Record) -> list[str]:
+    """The next steps for the audit as a whole, however many candidates it has."""
+    leader = selection.leader(record)
+    if len(record.candidates) == 1:
+        return next_steps(say, record, leader)
+    if not any(place.recommended for place in record.ranking):
+        return [say("ranking.no_choice")]
+    first, *rest = next_steps(say, record, leader)
+    return [say("ranking.step", name=name(leader.name), step=first), *rest]
+
+
+def nothing_found(say: Wording, candidate: Candidate) -> str:
+    return say("summary.no_findings" if candidate.verdict == "consistent" else "summary.no_findings_unsure")
+
+
+def caveats(say: Wording, record: Record) -> str:
+    return say.sentences("" if record.holdout else say("summary.no_holdout"), say("summary.not_privacy"))
+
+
 def recommendation(say: Wording, record: Record) -> str:
     """Which of several candidates to choose, in one sentence."""
     chosen = [entry.candidate for entry in selection.ranked(record) if entry.place.recommended]
     if not chosen:
         return say("ranking.none", count=len(record.candidates))
-    key = "ranking.choose" if all(each.verdict == "consistent" for each in chosen) else "ranking.best_of_flawed"
+    key = (
+        "ranking.choose" if all(each.verdict == "consistent" for each in chosen) else "ranking.best_of_flawed"
+    )
     return say(key, names=say.names([each.name for each in chosen]), count=len(chosen))
 
 
@@ -159,7 +184,9 @@ def ranking_notes(say: Wording, record: Record) -> list[str]:
         group = {place.name, *below}
         if not below or group <= said:
             continue
-        if all(group - {other.name} <= set(other.tied_with) for other in record.ranking if other.name in group):
+        if all(
+            group - {other.name} <= set(other.tied_with) for other in record.ranking if other.name in group
+        ):
             said = group
             notes.append(say("ranking.tied_group", names=say.names([place.name, *below], 6)))
         else:

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from reportgen.errors import InputError
-from reportgen.renderer.text import literal, name
+from reportgen.renderer.text import NAME_LENGTH, literal, name
 
 _FOLDER = files("reportgen_templates") / "wording"
 LANGUAGES = tuple(
@@ -40,8 +40,8 @@ class Wording:
             return "".join(items)
         return self("join.and", items=self("join.comma").join(items[:-1]), last=items[-1])
 
-    def names(self, items: Sequence[str], most: int = 4) -> str:
-        return self.listing([name(item) for item in items], most)
+    def names(self, items: Sequence[str], most: int = 4, length: int | None = NAME_LENGTH) -> str:
+        return self.listing([name(item, length) for item in items], most)
 
     def sentences(self, *parts: str) -> str:
         return self("join.sentence").join(part for part in parts if part)

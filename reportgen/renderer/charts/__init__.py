@@ -1,0 +1,1 @@
+"""Charts. Each function here takes parts of a record and returns a `canvas.Chart`."""

@@ -1,0 +1,157 @@
+"""Real beside synthetic: reliance per feature, and effect curves and distributions per bin."""
+
+from collections.abc import Callable, Sequence
+from statistics import fmean
+
+from matplotlib.collections import PolyCollection
+
+from reportgen.record import Bin, Candidate, Curve, Distribution, Target
+from reportgen.renderer import numbers, selection
+from reportgen.renderer.charts import canvas
+from reportgen.renderer.charts.canvas import Chart, Plot, Swatch
+from reportgen.renderer.text import name, unmark
+from reportgen.renderer.wording import Wording
+
+_HEIGHT, _RELIANCE_ROWS = 112, 10
+_BAR = 0.36
+
+
+def reliance(say: Wording, candidate: Candidate) -> Chart:
+    shown = selection.leading_reliance(candidate, _RELIANCE_ROWS)
+    flagged = list(selection.flagged(candidate))
+    real, synthetic = [each.real for each in shown], [each.synthetic for each in shown]
+    plot = canvas.rows_plot([each.feature for each in shown], 16, flagged, least=110)
+    _value_axis(plot, (0, max(*real, *synthetic, 0.01) * 1.04), _percent_tick, say("importances.reliance"))
+    _bars(plot, real, synthetic, upright=False)
+    key = "reliance.flagged" if flagged else "reliance.clear"
+    title = say(key, count=len(flagged), total=len(candidate.reliance))
+    return Chart(plot.figure, title, say("reliance.reading"), _legend(say, "real-bar", "synthetic-bar"))
+
+
+def curve(say: Wording, target: Target, effect: Curve) -> Chart:
+    sides = [
+        ("real", effect.real, effect.real_sd, canvas.REAL_MARK, -0.1),
+        ("synthetic", effect.synthetic, effect.synthetic_sd, canvas.SYNTHETIC_MARK, 0.1),
+    ]
+    ends = [v + sign * sd for _, means, sds, *_ in sides for v, sd in zip(means, sds, strict=True) for sign in (-1, 1)]  # fmt: skip
+    if target.task == "regression":
+        measure, label = say("effects.prediction", target=name(target.name, 24)), numbers.brief
+    else:
+        key = "effects.unnamed" if effect.outcome is None else "effects.probability"
+        measure, label = say(key, outcome=name(effect.outcome or "", 20)), _percent_tick
+    plot, upright = _binned_plot(
+        say, effect.bins, canvas.padded(min(ends), max(ends)), label, unmark(measure)
+    )
+
+    ordered = [i for i, each in enumerate(effect.bins) if each.kind == "range"]
+    for side, means, sds, mark, nudge in sides:
+        spots = [i + nudge for i in range(len(means))]
+        spread = [[(at, v - sd), (at, v + sd)] for at, v, sd in zip(spots, means, sds, strict=True)]
+        plot.lines([_turned(bar, upright) for bar in spread], mark["color"], 0.6)
+        if upright:
+            dashes = "-" if side == "real" else (0, (3, 1.5))
+            line = [spots[i] for i in ordered], [means[i] for i in ordered]
+            plot.points(*line, f"{side}-line", color=mark["color"], linestyle=dashes)
+        plot.points(*((spots, means) if upright else (means, spots)), side, linestyle="", **mark)
+    feature = name(effect.feature, 28)
+    title = say(f"effects.{_likeness(effect)}", feature=feature)
+    return Chart(
+        plot.figure, title, say("effects.reading", feature=feature), _legend(say, "real", "synthetic")
+    )
+
+
+def distribution(say: Wording, shares: Distribution) -> Chart:
+    highest = max(*shares.real, *shares.synthetic, 0.01) * 1.04
+    plot, upright = _binned_plot(say, shares.bins, (0, highest), _percent_tick, say("effects.rows"))
+    _bars(plot, shares.real, shares.synthetic, upright)
+    gap = 100 * max(abs(a - b) for a, b in zip(shares.real, shares.synthetic, strict=True))
+    feature = name(shares.feature, 28)
+    title = say("effects.shares", feature=feature, gap=numbers.fixed(gap, 1 if gap < 10 else 0))
+    reading = say("effects.shares_reading", feature=feature)
+    return Chart(plot.figure, title, reading, _legend(say, "real-bar", "synthetic-bar"))
+
+
+def _likeness(effect: Curve) -> str:
+    """How the synthetic curve's shape compares, whatever its level."""
+    real, synthetic = ([v - fmean(values) for v in values] for values in (effect.real, effect.synthetic))
+    real_span, synthetic_span = max(real) - min(real), max(synthetic) - min(synthetic)
+    span = max(real_span, synthetic_span)
+    if span <= 1e-9 * max(map(abs, effect.real)):
+        return "flat"
+    if max(abs(a - b) for a, b in zip(real, synthetic, strict=True)) <= 0.17 * span:
+        return "same"
+    product = sum(a * b for a, b in zip(real, synthetic, strict=True))
+    norms = (sum(a * a for a in real) * sum(b * b for b in synthetic)) ** 0.5
+    if product < -0.5 * norms and min(real_span, synthetic_span) > 0.25 * span:
+        return "opposite"
+    if min(real_span, synthetic_span) < 0.7 * span:
+        return "flatter" if synthetic_span < real_span else "steeper"
+    return "different"
+
+
+def _binned_plot(
+    say: Wording,
+    bins: Sequence[Bin],
+    limits: tuple[float, float],
+    label: Callable[[float], str],
+    measure: str,
+) -> tuple[Plot, bool]:
+    """Ranges run from left to right (upright); categories, whose names need room, from top to bottom."""
+    if not any(each.kind == "range" for each in bins):
+        plot = canvas.rows_plot([_bin_name(say, each) for each in bins], 10.5, least=_HEIGHT)
+        _value_axis(plot, limits, label, measure)
+        return plot, False
+    ticks = [(value, label(value)) for value in canvas.round_values(*limits)]
+    plot = Plot(_HEIGHT, left=canvas.tick_room(ticks), bottom=14)
+    plot.limits((-0.6, len(bins) - 0.4), limits)
+    plot.y_axis(ticks, measure)
+    plot.x_axis(_bin_ticks(say, bins, plot.width / len(bins)), grid=False)
+    return plot, True
+
+
+def _bin_ticks(say: Wording, bins: Sequence[Bin], pitch: float) -> list[tuple[float, str]]:
+    """Named bins first, so that they win the room; then the edges between ranges, evenly thinned."""
+    ranges = [(i, each) for i, each in enumerate(bins) if each.kind == "range"]
+    edges = [(i - 0.5, each.low) for i, each in ranges if each.low is not None]
+    labelled = [(at, edge if isinstance(edge, str) else numbers.brief(edge)) for at, edge in edges]
+    labelled = [(at, canvas.fit(text, 90)) for at, text in labelled]
+    step = int(canvas.tick_room(labelled) // pitch) + 1
+    named = [(i, each) for i, each in enumerate(bins) if each.kind != "range" or not edges]
+    return [*((i, canvas.fit(_bin_name(say, each), 50)) for i, each in reversed(named)), *labelled[::step]]
+
+
+def _bin_name(say: Wording, each: Bin) -> str:
+    return each.label or "" if each.kind == "category" else say(f"bin.{each.kind}")
+
+
+def _value_axis(plot: Plot, limits: tuple[float, float], label: Callable[[float], str], title: str) -> None:
+    plot.axes.set_xlim(limits)
+    plot.x_axis([(value, label(value)) for value in canvas.round_values(*limits)], title)
+
+
+def _bars(plot: Plot, real: Sequence[float], synthetic: Sequence[float], upright: bool) -> None:
+    """Real is dark and solid, synthetic pale and outlined, so that they differ in greyscale too."""
+    for side, values, start, fill, edge in (
+        ("real", real, -_BAR, canvas.REAL, canvas.REAL),
+        ("synthetic", synthetic, 0, canvas.SYNTHETIC_FILL, canvas.SYNTHETIC),
+    ):
+        shapes = [
+            _turned([(i + start, 0), (i + start, v), (i + start + _BAR, v), (i + start + _BAR, 0)], upright)
+            for i, v in enumerate(values)
+        ]
+        bars = PolyCollection(
+            shapes, facecolors=fill, edgecolors=edge, linewidths=0.5, label=side, clip_on=False
+        )
+        plot.axes.add_collection(bars, autolim=False)
+
+
+def _turned(points: list[tuple[float, float]], upright: bool) -> list[tuple[float, float]]:
+    return points if upright else [(y, x) for x, y in points]
+
+
+def _percent_tick(share: float) -> str:
+    return numbers.brief(round(share * 100, 8)) + "%"
+
+
+def _legend(say: Wording, real: Swatch, synthetic: Swatch) -> list[tuple[Swatch, str]]:
+    return [(real, say("side.real")), (synthetic, say("side.synthetic"))]

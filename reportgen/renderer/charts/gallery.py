@@ -1,0 +1,71 @@
+"""The charts as the templates ask for them: drawn, and turned into SVG."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from markupsafe import Markup
+
+from reportgen.record import Candidate, Curve, Distribution, Record
+from reportgen.renderer import selection
+from reportgen.renderer.charts import canvas, effects, export, heatmaps, ranks, scatter
+from reportgen.renderer.text import unmark
+from reportgen.renderer.wording import Wording
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    reading: str
+    legend: Sequence[tuple[str, str]]
+    svg: Markup
+
+
+class Gallery:
+    """The charts of one page. A method returns None where the record has nothing to draw."""
+
+    def __init__(self, say: Wording, record: Record) -> None:
+        self._say, self._record = say, record
+        self._serial = count(1)
+
+    def scatter(self, candidate: Candidate) -> Picture | None:
+        comparison = selection.main_comparison(candidate)
+        return comparison and self._draw(scatter.scatter, candidate, comparison)
+
+    def ranks(self, candidate: Candidate) -> Picture | None:
+        comparison = selection.main_comparison(candidate)
+        return comparison and self._draw(ranks.ranks, candidate, comparison)
+
+    def overlap(self, candidate: Candidate) -> Picture | None:
+        comparison = selection.main_comparison(candidate)
+        if not (comparison and comparison.overlap_curve and comparison.overlap_curve.overlap):
+            return None
+        return self._draw(ranks.overlap, comparison, comparison.overlap_curve)
+
+    def reliance(self, candidate: Candidate) -> Picture | None:
+        return self._draw(effects.reliance, candidate) if candidate.reliance else None
+
+    def effect(self, panel: Curve | Distribution) -> Picture:
+        if isinstance(panel, Curve):
+            return self._draw(effects.curve, self._record.target, panel)
+        return self._draw(effects.distribution, panel)
+
+    def pairs(self, candidate: Candidate) -> Picture | None:
+        if candidate.pairs is None or len(candidate.pairs.columns) < 2:
+            return None
+        return self._draw(heatmaps.pair_differences, candidate.pairs)
+
+    def reliance_shifts(self) -> Picture | None:
+        if not any(entry.candidate.reliance for entry in selection.ranked(self._record)):
+            return None
+        return self._draw(heatmaps.reliance_shifts, self._record)
+
+    def _draw(self, draw: Callable[..., canvas.Chart], *parts: Any) -> Picture:
+        with canvas.house_style():
+            chart = draw(self._say, *parts)
+            description = unmark(self._say("join.described", title=chart.title, reading=chart.reading))
+            svg = export.svg(
+                chart.figure, f"chart{next(self._serial)}", description, self._say("language.sans")
+            )
+        return Picture(chart.title, chart.reading, chart.legend, Markup(svg))

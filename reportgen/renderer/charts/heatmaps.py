@@ -1,0 +1,101 @@
+"""Features by candidates, and differences in association between pairs of columns."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import seaborn
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.patches import Rectangle
+from numpy.typing import NDArray
+
+from reportgen.record import PairDifferences, Record
+from reportgen.renderer import numbers, selection
+from reportgen.renderer.charts import canvas
+from reportgen.renderer.charts.canvas import Chart, Plot
+from reportgen.renderer.text import name
+from reportgen.renderer.wording import Wording
+
+_FEATURES, _CANDIDATES, _PAIR_COLUMNS = 12, 8, 9
+_FAINT = 5
+_DIFFERENCE = ["#f4f5f7", "#39434f"]
+# Blue where the real data's model relies on a feature more, orange where the synthetic data's does.
+_SHIFT = [canvas.REAL, "#f4f5f7", "#dd8026"]
+
+
+def reliance_shifts(say: Wording, record: Record) -> Chart:
+    entries = [entry for entry in selection.ranked(record) if entry.candidate.reliance][:_CANDIDATES]
+    findings = [selection.flagged(entry.candidate) for entry in entries]
+    counts = Counter(feature for found in findings for feature in found)
+    by_weight = [each.feature for each in sorted(entries[0].candidate.reliance, key=lambda each: -each.real)]
+    features = selection.foremost(by_weight, [feature for feature, _ in counts.most_common()], _FEATURES)
+    cells = [[selection.reliance_on(entry.candidate, feature) for entry in entries] for feature in features]
+    shifts = np.array([[100 * (c.synthetic - c.real) if c else np.nan for c in row] for row in cells])
+
+    reach = max(15.0, float(np.nanmax(np.abs(shifts))))
+    plot = _grid(features, shifts, _SHIFT, (-reach, reach), [str(entry.number) for entry in entries])
+    for (row, column), shift in np.ndenumerate(shifts):
+        found = features[row] in findings[column]
+        text = "–" if np.isnan(shift) else "+" * (round(shift) > 0) + numbers.fixed(shift, 0)
+        _annotate(plot, row, column, text, dark=shift < -0.6 * reach, bold=found)
+        if found:
+            frame = Rectangle(
+                (column + 0.05, row + 0.08), 0.9, 0.84, fill=False, edgecolor=canvas.INK, clip_on=False
+            )
+            plot.axes.add_artist(frame)
+    if counts:
+        feature, count = counts.most_common(1)[0]
+        title = say("heatmap.title", feature=name(feature, 28), count=count, total=len(entries))
+    else:
+        title = say("heatmap.title_clear", total=len(entries))
+    return Chart(plot.figure, title, say("heatmap.reading"))
+
+
+def pair_differences(say: Wording, pairs: PairDifferences) -> Chart:
+    count = min(len(pairs.columns), _PAIR_COLUMNS)
+    synthetic, reference = (
+        np.array(m, dtype=float)[:count, :count] for m in (pairs.difference, pairs.reference)
+    )
+    values = 100 * np.where(np.tri(count, dtype=bool), synthetic, reference)
+    reach = max(30.0, float(np.nan_to_num(values).max()))
+    places = [str(i + 1) for i in range(count)]
+    plot = _grid(pairs.columns[:count], values, _DIFFERENCE, (0, reach), places)
+    for (row, column), value in np.ndenumerate(values):
+        if row == column:
+            plot.write(
+                *plot.at(column + 0.5, row + 0.5), places[row], "center", color=canvas.MUTED, style="italic"
+            )
+        elif not value < _FAINT:
+            _annotate(
+                plot, row, column, "–" if np.isnan(value) else numbers.fixed(value, 0), value > 0.55 * reach
+            )
+    mean, ceiling = pairs.mean.value, pairs.mean.ceiling
+    key = "pairs.title_none" if mean is None else "pairs.title_alone" if ceiling is None else "pairs.title"
+    title = say(key, value=numbers.fixed(mean or 0, 3), ceiling=numbers.fixed(ceiling or 0, 3))
+    return Chart(plot.figure, title, say("pairs.reading"))
+
+
+def _grid(
+    rows: Sequence[str],
+    values: NDArray,
+    colours: list[str],
+    limits: tuple[float, float],
+    heads: Sequence[str],
+) -> Plot:
+    left = canvas.name_room(rows, (), 92) + 5
+    plot = Plot(
+        len(rows) * 17 + 16, left=left, bottom=2, right=max(1, canvas.WIDTH - left - 44 * len(heads)), top=14
+    )
+    seaborn.heatmap(
+        values, ax=plot.axes, cmap=LinearSegmentedColormap.from_list("", colours), vmin=limits[0], vmax=limits[1],
+        cbar=False, xticklabels=False, yticklabels=False, linewidths=1, clip_on=False,
+    )  # fmt: skip
+    plot.row_names(rows, offset=0.5)
+    for column, head in enumerate(heads):
+        plot.write(plot.at(column + 0.5, 0)[0], plot.top + 7, head, "center", color=canvas.MUTED)
+    return plot
+
+
+def _annotate(plot: Plot, row: int, column: int, text: str, dark: bool, bold: bool = False) -> None:
+    style = {"color": "white" if dark else canvas.INK, "fontweight": "bold" if bold else "normal"}
+    plot.write(*plot.at(column + 0.5, row + 0.5), text, "center", **style)

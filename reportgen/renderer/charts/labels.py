@@ -1,0 +1,73 @@
+"""Greedy placement of point labels, so that none covers another label or a point."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from reportgen.renderer.charts.canvas import FONT_SIZE
+
+Point = tuple[float, float]
+_HALF_HEIGHT = FONT_SIZE * 0.6
+_MARKER = 2.6
+
+
+class Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    def meets(self, other: "Box") -> bool:
+        across = self.left < other.right and other.left < self.right
+        return across and self.bottom < other.top and other.bottom < self.top
+
+    def holds(self, other: "Box") -> bool:
+        across = self.left <= other.left and other.right <= self.right
+        return across and self.bottom <= other.bottom and other.top <= self.top
+
+
+class Spot(NamedTuple):
+    x: float
+    y: float
+    align: str
+    leader: bool
+    """Whether it is far enough from its point to need a line."""
+
+
+class Placer:
+    """Hands out free spots inside a frame. Ask for the most important label first."""
+
+    def __init__(self, frame: Box, points: Sequence[Point]) -> None:
+        self._frame = frame
+        self._points = [_around(point, _MARKER) for point in points]
+        self._taken: list[Box] = []
+
+    def place(self, point: Point, width: float) -> Spot | None:
+        for spot in _spots(point):
+            left = spot.x if spot.align == "left" else spot.x - width
+            box = Box(left - 1, spot.y - _HALF_HEIGHT, left + width + 1, spot.y + _HALF_HEIGHT)
+            if not self._frame.holds(box) or any(map(box.meets, [*self._taken, *self._points])):
+                continue
+            trail = _trail(point, spot) if spot.leader else []
+            if not any(step.meets(other) for step in trail for other in self._taken):
+                self._taken += [box, *trail]
+                return spot
+        return None
+
+
+def _spots(point: Point) -> Iterator[Spot]:
+    """Nearest first."""
+    near = [(5, 0), (4, -7.5), (4, 7.5)]
+    far = [(across, side * up) for across, up in [(16, 4), (14, 14), (28, 8), (22, 24), (44, 14), (12, 36), (30, 46)] for side in (-1, 1)]  # fmt: skip
+    for across, up in [*near, *far]:
+        yield Spot(point[0] + across, point[1] + up, "left", across > 5)
+        yield Spot(point[0] - across, point[1] + up, "right", across > 5)
+
+
+def _trail(point: Point, spot: Spot) -> list[Box]:
+    """A leader line as a row of small boxes."""
+    x, y = point
+    return [_around((x + (spot.x - x) * i / 10, y + (spot.y - y) * i / 10), 1) for i in range(3, 10)]
+
+
+def _around(point: Point, radius: float) -> Box:
+    return Box(point[0] - radius, point[1] - radius, point[0] + radius, point[1] + radius)

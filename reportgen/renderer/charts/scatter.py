@@ -1,0 +1,105 @@
+"""Real against synthetic importance, around the line y = x."""
+
+from collections.abc import Sequence
+
+from reportgen.record import Candidate, Comparison, Importance
+from reportgen.renderer import numbers, selection
+from reportgen.renderer.charts import canvas
+from reportgen.renderer.charts.canvas import Chart, Plot, Swatch
+from reportgen.renderer.charts.labels import Box, Placer
+from reportgen.renderer.text import name
+from reportgen.renderer.wording import Wording
+
+_LABELS, _ERROR_BARS, _LABEL_ROOM = 9, 25, 92
+
+
+def scatter(say: Wording, candidate: Candidate, comparison: Comparison) -> Chart:
+    flagged = list(selection.flagged(candidate))
+    features = sorted(comparison.importances, key=lambda each: -max(each.real, each.synthetic))
+    leading = features[:_ERROR_BARS]
+    bars = [bar for each in leading for bar in _error_bars(each)]
+    values = [
+        0,
+        *(v for bar in bars for end in bar for v in end),
+        *(min(i.real, i.synthetic) for i in features),
+    ]
+    low, high = canvas.padded(min(values), max(values))
+    ticks = [(value, numbers.brief(value)) for value in canvas.round_values(low, high, 5)]
+
+    plot = Plot(232, left=canvas.tick_room(ticks), bottom=26)
+    plot.limits((low, high), (low, high))
+    plot.x_axis(ticks, say("scatter.x"), canvas.REAL)
+    plot.y_axis(ticks, say("scatter.y"), canvas.SYNTHETIC_TEXT)
+    plot.points([low, high], [low, high], "diagonal", color=canvas.RULE, linewidth=0.8, linestyle=(0, (3, 2)))
+    plot.lines(bars, canvas.RULE, 0.7, label="spread")
+    plain = _distinct(plot, [each for each in features if each.feature not in flagged])
+    marked = [each for each in features if each.feature in flagged]
+    for label, group, marker, colour in (
+        ("plain", plain, "o", canvas.INK),
+        ("flagged", marked, "D", canvas.FLAG),
+    ):
+        plot.points(
+            [each.real for each in group], [each.synthetic for each in group], label,
+            linestyle="", marker=marker, color=colour, markersize=5, markeredgecolor="white", markeredgewidth=0.5,
+        )  # fmt: skip
+    _label(plot, features, flagged, [*plain, *marked])
+
+    legend: list[tuple[Swatch, str]] = [("point", say("scatter.feature")), ("guide", say("scatter.equal"))]
+    if marked:
+        legend.insert(1, ("flag", say("scatter.flagged")))
+    return Chart(plot.figure, _conclusion(say, features), say("scatter.reading"), legend)
+
+
+def _error_bars(each: Importance) -> list[list[tuple[float, float]]]:
+    x, y = each.real, each.synthetic
+    return [
+        [(x - each.real_sd, y), (x + each.real_sd, y)],
+        [(x, y - each.synthetic_sd), (x, y + each.synthetic_sd)],
+    ]
+
+
+def _distinct(plot: Plot, features: Sequence[Importance]) -> list[Importance]:
+    """One of each set of points that would be drawn on the same spot."""
+    spots = {tuple(map(round, plot.at(each.real, each.synthetic))): each for each in reversed(features)}
+    return list(spots.values())
+
+
+def _label(
+    plot: Plot, features: Sequence[Importance], flagged: list[str], drawn: Sequence[Importance]
+) -> None:
+    by_name = {each.feature: each for each in features}
+    frame = Box(plot.left, plot.bottom, canvas.WIDTH, plot.top + 5)
+    placer = Placer(frame, [plot.at(each.real, each.synthetic) for each in drawn])
+    origin = plot.at(0, 0)
+    leaders = []
+    chosen = selection.foremost(list(by_name), flagged, _LABELS)
+    for feature in sorted(chosen, key=lambda feature: feature not in flagged):
+        each, bold = by_name[feature], feature in flagged
+        point = plot.at(each.real, each.synthetic)
+        in_the_crowd = (
+            len(features) > _LABELS and max(abs(point[0] - origin[0]), abs(point[1] - origin[1])) < 7
+        )
+        if in_the_crowd and not bold:
+            continue
+        spot = placer.place(point, canvas.text_width(canvas.fit(feature, _LABEL_ROOM, bold), bold))
+        if spot is None:
+            continue
+        plot.write_name(spot.x, spot.y, feature, _LABEL_ROOM, spot.align, bold)
+        if spot.leader:
+            leaders.append([point, (spot.x + (-1 if spot.align == "left" else 1), spot.y)])
+    to_data = plot.axes.transData.inverted()
+    plot.lines([to_data.transform(leader) for leader in leaders], canvas.MUTED, 0.35, zorder=1)
+
+
+def _conclusion(say: Wording, features: Sequence[Importance]) -> str:
+    largest = max(max(abs(each.real), abs(each.synthetic)) for each in features)
+    if largest == 0:
+        return say("scatter.flat")
+    widest = max(features, key=lambda each: abs(each.real - each.synthetic))
+    gap = -(-100 * abs(widest.real - widest.synthetic) // largest) / 100  # rounded up, as it is a bound
+    if gap <= 0.15:
+        return say("scatter.close", share=numbers.percent(gap))
+    first = [each.feature for each in features if each.real_rank == each.synthetic_rank == 1]
+    if first and first[0] != widest.feature:
+        return say("scatter.same_top", top=name(first[0], 28), gap=name(widest.feature, 28))
+    return say("scatter.apart", gap=name(widest.feature, 36))

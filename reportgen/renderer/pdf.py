@@ -1,0 +1,71 @@
+"""The page as a tagged, archival PDF with the record attached."""
+
+import contextlib
+import io
+from collections.abc import Iterable
+from datetime import UTC, datetime, time
+from types import ModuleType
+from typing import Any
+
+from reportgen.errors import ReportgenError
+from reportgen.record import Record
+from reportgen.renderer.environment import fill
+from reportgen.renderer.fonts import missing_font
+from reportgen.renderer.text import literal
+from reportgen.renderer.wording import wording
+
+RECORD_NAME = "audit.json"
+_OPTIONS = {"pdf_variant": "pdf/a-3u", "pdf_tags": True}
+_SUMMARY_SIZES = (8.7, 8.1, 7.5, 6.8)
+
+
+def check(lang: str, texts: Iterable[str]) -> None:
+    """Fail now if `pdf` would fail later, for want of Pango or of a font."""
+    characters = sorted({*wording(lang).characters(), *literal("".join(texts))})
+    _write(_lay_out(fill("glyphs.html", lang, characters=characters)))
+
+
+def pdf(record: Record, page: str) -> bytes:
+    document = _lay_out(page)
+    for size in _SUMMARY_SIZES:
+        # Long names and wide fonts can push the summary over one page.
+        if "summary-end" in document.pages[0].anchors:
+            break
+        document = _lay_out(page, f"#summary {{ font-size: {size}pt !important }}")
+    created = datetime.combine(record.provenance.created, time(), UTC)
+    attachment = _weasyprint().Attachment(
+        string=record.to_json().encode(),
+        name=RECORD_NAME,
+        relationship="Source",
+        created=created,
+        modified=created,
+    )
+    return _write(document, attachments=[attachment], **_OPTIONS)
+
+
+def _lay_out(page: str, extra_style: str = "") -> Any:
+    weasyprint = _weasyprint()
+    # The default fetcher would read local files and the network.
+    source = weasyprint.HTML(string=page, url_fetcher=weasyprint.URLFetcher(allowed_protocols={"data"}))
+    return source.render(stylesheets=[weasyprint.CSS(string=extra_style)], **_OPTIONS)
+
+
+def _write(document: Any, **options: Any) -> bytes:
+    content = document.write_pdf(**options)
+    if missing := [chr(code) for font in document.fonts.values() for code in font.missing]:
+        raise ReportgenError(missing_font("the PDF", "".join(missing)))
+    return content
+
+
+def _weasyprint() -> ModuleType:
+    try:
+        # Without Pango, the import also prints a banner.
+        with contextlib.redirect_stdout(io.StringIO()):
+            import weasyprint
+    except OSError as error:
+        raise ReportgenError(
+            "A PDF needs the Pango library; install it (Debian, Ubuntu: apt install libpango-1.0-0 "
+            "libpangoft2-1.0-0 libharfbuzz-subset0; macOS: brew install pango; Windows: MSYS2's "
+            "mingw-w64-x86_64-pango), or write .html instead."
+        ) from error
+    return weasyprint
