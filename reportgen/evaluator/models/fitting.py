@@ -1,0 +1,170 @@
+"""One fit of one model, and its predictions in the shape that every model shares."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, get_args
+
+import numpy as np
+from sklearn.base import clone
+
+from reportgen.evaluator.models.families import lineage, tree_family
+from reportgen.evaluator.models.form import Form, Substitute, logistic
+from reportgen.evaluator.models.general import substitute_by_prediction
+from reportgen.evaluator.models.inputs import Codes, Design, Frame
+from reportgen.evaluator.models.linear import linear_form
+from reportgen.evaluator.models.spec import ModelSpec
+from reportgen.record import Method
+from reportgen.tables.dataset import Floats, Schema
+
+_CHECKED_ROWS = 256
+
+
+@dataclass(frozen=True)
+class Fitted:
+    schema: Schema
+    classes: np.ndarray
+    """The codes seen in training; none for regression."""
+    predict_seen: Callable[[Floats], Floats]
+    """The estimator's own predictions, in the shape of a form's."""
+    form: Form | None
+    estimator: Any = None
+    """None for a constant predictor."""
+
+    @property
+    def outputs(self) -> int:
+        return self.schema.classes if self.schema.task == "multiclass" else 1
+
+    def predict(self, x: Floats) -> Floats:
+        """Rows by outputs: the value, the probability of class 1, or that of every class."""
+        return self._over_all_classes(self.predict_seen(x))
+
+    def has_exact_form(self, x: Floats) -> bool:
+        """Whether the form gives the estimator's own predictions on a sample of these rows."""
+        if self.form is None:
+            return False
+        x = x[:_CHECKED_ROWS]
+        expected = self.predict_seen(x)
+        actual = self.form.substitute(x, 0, x[None, :, :1])[0]
+        tolerance = 1e-10 * np.abs(expected).max()
+        return actual.shape == expected.shape and np.allclose(actual, expected, rtol=0, atol=tolerance)
+
+    def substitution(self, x: Floats) -> Substitute:
+        """The fastest way that is right for rows like these."""
+        if self.form is not None and self.has_exact_form(x):
+            over_seen = self.form.substitute
+        else:
+            over_seen = partial(substitute_by_prediction, self.predict_seen)
+
+        def substitute(x: Floats, start: int, donors: Floats) -> tuple[Floats, Floats]:
+            own, changed = over_seen(x, start, donors)
+            return self._over_all_classes(own), self._over_all_classes(changed)
+
+        return substitute
+
+    def _over_all_classes(self, seen: Floats) -> Floats:
+        if len(self.classes) == self.schema.classes:
+            return seen
+        probabilities = np.zeros((*seen.shape[:-1], self.schema.classes))
+        probabilities[..., self.classes] = (
+            np.concatenate([1 - seen, seen], -1) if len(self.classes) == 2 else seen
+        )
+        return probabilities[..., -self.outputs :]
+
+
+def fit(spec: ModelSpec, schema: Schema, x: Floats, y: Floats, seed: int) -> Fitted:
+    classes = np.unique(y).astype(int) if schema.classes else np.empty(0, int)
+    if y.min() == y.max() or not _varies(x):
+        return _constant(schema, classes, y)
+    estimator = _prepared(spec.estimator, seed)
+    family = tree_family(estimator)
+    encode: Codes | Design | Frame
+    if spec.encoding.kind == "codes":
+        encode = Codes.learn(schema, x, spec.encoding.fill_missing, single_precision=family != "histogram")
+    elif spec.encoding.kind == "design":
+        encode = Design.learn(schema, x)
+    else:
+        encode = Frame.learn(schema, x, spec.encoding)
+    if family == "histogram":
+        _declare_categories(estimator, schema)
+    estimator.fit(encode(x), y.astype(int) if schema.classes else y)
+
+    form = None
+    if family and isinstance(encode, Codes):
+        from reportgen.evaluator.models.trees import tree_form  # loads numba
+
+        form = tree_form(family, estimator, encode)
+    elif isinstance(encode, Design):
+        form = linear_form(estimator, encode, x)
+    return Fitted(schema, classes, lambda rows: _respond(estimator, classes, encode(rows)), form, estimator)
+
+
+def _varies(x: Floats) -> bool:
+    return bool(((x != x[0]) & ~(np.isnan(x) & np.isnan(x[0]))).any())
+
+
+def _constant(schema: Schema, classes: np.ndarray, y: Floats) -> Fitted:
+    if schema.classes:
+        frequencies = (y[:, None] == classes).mean(axis=0)
+        value = frequencies[1:] if len(classes) == 2 else frequencies
+    else:
+        value = np.array([y[0] + (y - y[0]).mean()])
+
+    def predict(x: Floats) -> Floats:
+        return np.tile(value, (len(x), 1))
+
+    def substitute(x: Floats, start: int, donors: Floats) -> tuple[Floats, Floats]:
+        return predict(x), np.tile(value, (donors.shape[2], len(donors), len(x), 1))
+
+    nothing = dict.fromkeys(get_args(Method), lambda x: np.zeros(x.shape[1]))
+    return Fitted(schema, classes, predict, Form(substitute, nothing))
+
+
+def _prepared(template: Any, seed: int) -> Any:
+    """A copy that is seeded, silent and on one core, down to its innermost parts."""
+    estimator = clone(template)
+    seeds = np.random.default_rng(seed)
+    parameters = estimator.get_params()
+    overrides: dict[str, Any] = {}
+    for name, value in sorted(parameters.items()):
+        path, _, own_name = name.rpartition("__")
+        if own_name == "random_state":
+            overrides[name] = int(seeds.integers(2**31))
+        elif own_name == "verbose" and value:
+            overrides[name] = False
+        elif own_name == "n_jobs":
+            # None is not enough on a Dask worker, but logistic regression warns of any other value.
+            overrides[name] = None if "LogisticRegression" in lineage(parameters.get(path, estimator)) else 1
+        elif hasattr(value, "split") and hasattr(value, "random_state"):  # a cross-validation splitter
+            value.random_state = int(seeds.integers(2**31))
+    return estimator.set_params(**overrides)
+
+
+def _declare_categories(boosting: Any, schema: Schema) -> None:
+    declared = boosting.categorical_features
+    if declared is None:
+        return
+    if isinstance(declared, str):  # "from_dtype"; with more codes than bins, they are left as ranks
+        declared = [feature.coded and len(feature.labels) < boosting.max_bins for feature in schema.features]
+    elif all(isinstance(name, str) for name in declared):
+        declared = [name in declared for name in schema.names]
+    boosting.set_params(categorical_features=declared)
+
+
+def _respond(estimator: Any, classes: np.ndarray, inputs: Any) -> Floats:
+    if not len(classes):
+        response = estimator.predict(inputs)
+    elif hasattr(estimator, "predict_proba"):
+        response = estimator.predict_proba(inputs)
+    elif hasattr(estimator, "decision_function") and not _scores_pairs(estimator):
+        # Not calibrated, but it ranks and decides as the estimator does, and moves smoothly.
+        response = logistic(estimator.decision_function(inputs).reshape(len(inputs), -1))
+    else:
+        response = np.reshape(estimator.predict(inputs), (-1, 1)) == classes
+    response = np.asarray(response, np.float64).reshape(len(inputs), -1)
+    return response[:, -1:] if len(classes) == 2 else response
+
+
+def _scores_pairs(estimator: Any) -> bool:
+    parameters = estimator.get_params()
+    return any(name.endswith("decision_function_shape") and parameters[name] == "ovo" for name in parameters)

@@ -1,0 +1,39 @@
+"""What a model offers when we can see inside it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from reportgen.record import Method
+from reportgen.tables.dataset import Floats
+
+Substitute = Callable[[Floats, int, Floats], tuple[Floats, Floats]]
+"""From x, a first column and donors [donors, rows, columns] for the columns from there on, to the
+predictions for x [rows, outputs] and those with each donor in place [columns, donors, rows, outputs]."""
+
+Link = Callable[[Floats], Floats]
+"""From a model's additive scale to its predictions, along the last axis."""
+
+
+@dataclass(frozen=True)
+class Form:
+    """Its outputs cover only the classes seen in training, and are one number when those are two."""
+
+    substitute: Substitute
+    importances: dict[Method, Callable[[Floats], Floats]]
+    """Each takes the rows to explain, and gives one figure per original column."""
+
+
+def identity(margins: Floats) -> Floats:
+    return margins
+
+
+def logistic(margins: Floats) -> Floats:
+    return expit(margins) if margins.shape[-1] == 1 else softmax(margins, axis=-1)
+
+
+def shares(totals: Floats) -> Floats:
+    total = totals.sum()
+    return totals / total if total > 0 else np.zeros_like(totals)

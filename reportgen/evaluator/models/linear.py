@@ -1,0 +1,56 @@
+"""Closed forms for models whose margin is a sum of one term per column."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import is_classifier
+
+from reportgen.evaluator.models.families import lineage
+from reportgen.evaluator.models.form import Form, identity, logistic
+from reportgen.evaluator.models.inputs import Design
+from reportgen.tables.dataset import Floats
+
+
+def linear_form(estimator: Any, design: Design, training: Floats) -> Form | None:
+    """None unless it has a coefficient for each part of the design, and a row of them for each margin."""
+    widths = [len(block.mean) for block in design.blocks]
+    classes = len(estimator.classes_) if is_classifier(estimator) else 0
+    one_against_one = classes > 2 and "BaseLibSVM" in lineage(estimator)
+    weights = np.atleast_2d(getattr(estimator, "coef_", []))
+    if one_against_one or weights.shape != (classes if classes > 2 else 1, sum(widths)):
+        return None
+    intercept = np.ravel(getattr(estimator, "intercept_", 0.0))
+    by_column = np.split(weights.T, np.cumsum(widths)[:-1])
+    by_level = [block.level_parts() @ part for block, part in zip(design.blocks, by_column, strict=True)]
+    link = logistic if classes else np.exp if _has_log_link(estimator) else identity
+
+    def term(column: int, values: Floats) -> Floats:
+        """The column's part of each margin. Its mean over the training rows is zero."""
+        block = design.blocks[column]
+        result = by_level[column][block.level_of(values)]
+        if block.numeric:
+            result += block.standardised(values)[..., None] * by_column[column][0]
+        return result
+
+    def substitute(x: Floats, start: int, donors: Floats) -> tuple[Floats, Floats]:
+        margins = design(x) @ weights.T + intercept
+        changed = np.empty((donors.shape[2], len(donors), *margins.shape))
+        for index, result in enumerate(changed):
+            column = start + index
+            np.subtract(term(column, donors[..., index]), term(column, x[:, column]), out=result)
+        changed += margins
+        return link(margins), link(changed)
+
+    def coefficient(_: Floats) -> Floats:
+        # The spread of the term is |coefficient| for a lone standardised input, and extends it to a block
+        # of indicators in a way that does not depend on their order.
+        return np.sqrt([np.mean(term(column, values) ** 2) for column, values in enumerate(training.T)])
+
+    def shap(x: Floats) -> Floats:
+        return np.array([np.abs(term(column, values)).mean() for column, values in enumerate(x.T)])
+
+    return Form(substitute, {"coefficient": coefficient, "shap": shap})
+
+
+def _has_log_link(estimator: Any) -> bool:
+    return type(getattr(getattr(estimator, "_base_loss", None), "link", None)).__name__ == "LogLink"

@@ -1,0 +1,122 @@
+"""From what the user asked for to a model that is known to work, before the long work starts."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.utils import get_tags
+
+from reportgen.errors import InputError, suggestion
+from reportgen.evaluator.models.families import NAMED_MODELS, lineage, search_space, tree_family
+from reportgen.evaluator.models.fitting import Fitted, fit
+from reportgen.evaluator.models.inputs import Encoding
+from reportgen.evaluator.models.spec import ModelSpec
+from reportgen.record import Method
+from reportgen.tables.dataset import Floats, Schema
+
+_TREE_METHODS: tuple[Method, ...] = ("permutation", "impurity", "shap")
+_LINEAR_METHODS: tuple[Method, ...] = ("permutation", "coefficient", "shap")
+
+
+def resolve_model(
+    model: Any, hyperparameters: Mapping[str, Any], schema: Schema, x: Floats, y: Floats
+) -> ModelSpec:
+    """`model` is a name or an estimator, which is only copied. x and y are a few real rows for a trial fit."""
+    with warnings.catch_warnings(action="ignore"):
+        spec = _named(model, schema) if isinstance(model, str) else _given(model, schema)
+        known = spec.estimator.get_params()
+        for name in hyperparameters:
+            if name not in known:
+                raise InputError(
+                    f"The model {spec.name} has no hyperparameter {name!r}{suggestion(name, known)}"
+                )
+        if hyperparameters.get("bootstrap") is False and "max_samples" in spec.chosen:
+            hyperparameters = {"max_samples": None, **hyperparameters}  # ours goes with bootstrapping only
+        spec = spec.with_hyperparameters(hyperparameters)
+        if hyperparameters or not isinstance(model, str):
+            spec = _tried(spec, schema, x, y)
+        return replace(spec, search_space=search_space(spec.estimator))
+
+
+def _named(name: str, schema: Schema) -> ModelSpec:
+    if name not in NAMED_MODELS:
+        raise InputError(
+            f"The model must be one of {', '.join(NAMED_MODELS)}, not {name!r}{suggestion(name, NAMED_MODELS)}"
+        )
+    estimator, ours = NAMED_MODELS[name](schema)
+    methods = _TREE_METHODS if tree_family(estimator) else _LINEAR_METHODS
+    return ModelSpec(name, estimator, _encodings(estimator, schema)[0], methods, []).with_hyperparameters(
+        ours
+    )
+
+
+def _given(model: Any, schema: Schema) -> ModelSpec:
+    if isinstance(model, type):
+        raise InputError(f"The model must be an instance, such as {model.__name__}(), not the class itself.")
+    name = type(model).__name__
+    try:
+        estimator = clone(model)
+        kind = get_tags(estimator).estimator_type
+    except (TypeError, AttributeError, RuntimeError) as error:
+        raise InputError(
+            f"The model must be a name or a scikit-learn estimator, and {name} is neither."
+        ) from error
+    needed = "regressor" if schema.task == "regression" else "classifier"
+    if kind != needed:
+        raise InputError(f"The target {schema.target.name!r} needs a {needed}, and this {name} is not one.")
+    return ModelSpec(name, estimator, _encodings(estimator, schema)[0], ("permutation",), [])
+
+
+def _encodings(estimator: Any, schema: Schema) -> list[Encoding]:
+    """The inputs to try, from the closest to the user's table to the one that anything accepts."""
+    if tree_family(estimator):
+        return [Encoding("codes"), Encoding("codes", fill_missing=True)]
+    parts = [estimator, *estimator.get_params().values()]
+    if not any("Pipeline" in lineage(part) for part in parts):
+        return [Encoding("design")]
+    has_dates = any(feature.kind == "date" for feature in schema.features)
+    frames = [
+        Encoding("frame", fill_missing, fill_unseen, dates_as_days)
+        for dates_as_days in ([False, True] if has_dates else [False])
+        for fill_missing, fill_unseen in [(False, False), (False, True), (True, True)]
+    ]
+    return [*frames, Encoding("design")]
+
+
+def _tried(spec: ModelSpec, schema: Schema, x: Floats, y: Floats) -> ModelSpec:
+    """The spec with the first encoding that works, and the methods that the trial fit supports."""
+    failures = []
+    for encoding in _encodings(spec.estimator, schema):
+        attempt = replace(spec, encoding=encoding)
+        try:
+            fitted = fit(attempt, schema, x, y, seed=0)
+            awkward = _awkward_rows(schema, x)
+            fitted.predict(awkward)
+            return replace(attempt, methods=_methods(attempt, fitted, awkward))
+        except Exception as error:  # the user's estimator can raise anything
+            failures.append((encoding, error))
+    # The last frame is the most forgiving input that still has the names a pipeline may ask for.
+    _, cause = max(reversed(failures), key=lambda failure: failure[0].kind == "frame")
+    reason = str(cause).strip().partition("\n")[0].rstrip(".") or type(cause).__name__
+    raise InputError(f"The model {spec.name} failed a trial fit on real rows: {reason}.") from cause
+
+
+def _awkward_rows(schema: Schema, x: Floats) -> Floats:
+    """The rows, after two that any other table could hold: all missing, and all unseen categories."""
+    pooled = [
+        len(feature.labels) if feature.coded else x[0, index] for index, feature in enumerate(schema.features)
+    ]
+    return np.vstack([np.full(x.shape[1], np.nan), pooled, x])
+
+
+def _methods(spec: ModelSpec, fitted: Fitted, x: Floats) -> tuple[Method, ...]:
+    if fitted.estimator is None:  # the sample had nothing to learn from
+        return _TREE_METHODS if tree_family(spec.estimator) else spec.methods
+    if fitted.form is None:
+        return ("permutation",)
+    if tree_family(spec.estimator) and not fitted.has_exact_form(x):
+        return ("permutation", "impurity")
+    return ("permutation", *fitted.form.importances)

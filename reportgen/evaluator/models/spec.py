@@ -1,0 +1,54 @@
+"""A model before it is fitted."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from inspect import signature
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from reportgen.evaluator.models.inputs import Encoding
+from reportgen.record import Method, Scalar
+
+# The first three are overridden in every fit; the rest can quote a cell or a folder.
+_UNRECORDED = {"random_state", "n_jobs", "verbose", "fill_value", "missing_values", "constant", "memory"}
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    name: str
+    estimator: Any
+    """Our own copy, which is cloned for each fit."""
+    encoding: Encoding
+    methods: tuple[Method, ...]
+    search_space: list[dict[str, Any]]
+    """The first set is the model as it stands."""
+    chosen: frozenset[str] = frozenset()
+    """Hyperparameters that are recorded even where they equal the estimator's default."""
+
+    @property
+    def hyperparameters(self) -> dict[str, Scalar]:
+        """For the public record, so nothing that could hold data: no lists, mappings or objects."""
+        recorded: dict[str, Scalar] = {}
+        parameters = self.estimator.get_params()
+        for name, value in sorted(parameters.items()):
+            path, _, own_name = name.rpartition("__")
+            value = value.item() if isinstance(value, np.generic) else value
+            if own_name in _UNRECORDED or not isinstance(value, Scalar):
+                continue
+            if name in self.chosen or not _is_default(parameters.get(path, self.estimator), own_name, value):
+                # JSON has no infinity.
+                recorded[name] = str(value) if isinstance(value, float) and not np.isfinite(value) else value
+        return recorded
+
+    def with_hyperparameters(self, hyperparameters: Mapping[str, Any]) -> "ModelSpec":
+        estimator = clone(clone(self.estimator).set_params(**hyperparameters))
+        return replace(self, estimator=estimator, chosen=self.chosen | set(hyperparameters))
+
+
+def _is_default(estimator: Any, name: str, value: Scalar) -> bool:
+    parameter = signature(type(estimator)).parameters.get(name)
+    if parameter is None:  # a library that takes its hyperparameters as **kwargs, with None for unset
+        return value is None
+    return repr(value) == repr(parameter.default)  # so that NaN equals NaN
