@@ -24,7 +24,7 @@ _LINEAR_METHODS: tuple[Method, ...] = ("permutation", "coefficient", "shap")
 def resolve_model(
     model: Any, hyperparameters: Mapping[str, Any], schema: Schema, x: Floats, y: Floats
 ) -> ModelSpec:
-    """`model` is a name or an estimator, which is only copied. x and y are a few real rows for a trial fit."""
+    """`model` is a name, or an estimator to copy. x and y are a few real rows for a trial fit."""
     with warnings.catch_warnings(action="ignore"):
         spec = _named(model, schema) if isinstance(model, str) else _given(model, schema)
         known = spec.estimator.get_params()
@@ -43,9 +43,8 @@ def resolve_model(
 
 def _named(name: str, schema: Schema) -> ModelSpec:
     if name not in NAMED_MODELS:
-        raise InputError(
-            f"The model must be one of {', '.join(NAMED_MODELS)}, not {name!r}{suggestion(name, NAMED_MODELS)}"
-        )
+        ending = suggestion(name, NAMED_MODELS)
+        raise InputError(f"The model must be one of {', '.join(NAMED_MODELS)}, not {name!r}{ending}")
     estimator, ours = NAMED_MODELS[name](schema)
     methods = _TREE_METHODS if tree_family(estimator) else _LINEAR_METHODS
     return ModelSpec(name, estimator, _encodings(estimator, schema)[0], methods, []).with_hyperparameters(
