@@ -10,6 +10,7 @@ from reportgen.renderer.wording import Wording
 
 _SCALE = (-0.1, 1.16)
 _SHORT_NOTE = 280
+_GROUPS = 6
 
 
 class Names(NamedTuple):
@@ -54,7 +55,7 @@ def facts(say: Wording, record: Record) -> list[tuple[str, str, str]]:
     synthetic = (
         described(record.candidates[0].input) if count == 1 else (say("input.tables", count=count), "")
     )
-    test = described(record.holdout) if record.holdout else (say("input.no_holdout"), "")
+    test = described(record.holdout) if record.holdout else (say("input.no_holdout"), say("input.set_aside"))
     return [
         (say("input.synthetic"), *synthetic),
         (say("input.real"), *described(record.real)),
@@ -120,8 +121,19 @@ def shown(say: Wording, some: Sized, every: Sized) -> str:
 
 
 def correlated_groups(say: Wording, record: Record) -> str:
-    groups = [say("join.group", items=say.names(group, 6)) for group in record.correlated_groups]
-    return say("importances.groups", groups=say.listing(groups, 6))
+    groups = [say.names(group, 6) for group in record.correlated_groups]
+    rest = say("finding.rest", count=len(groups) - _GROUPS) if len(groups) > _GROUPS else ""
+    return say.sentences(say("importances.groups", groups=say("join.semicolon").join(groups[:_GROUPS])), rest)
+
+
+def standing(say: Wording, entry: selection.Entry) -> str:
+    """What is written under a candidate's name in the ranking."""
+    shares = [each.share for each in entry.candidate.findings if each.code == "copied" and each.share]
+    if entry.place.copied:
+        return say(
+            "ranking.share_copied", share=numbers.percent(shares[0]) if shares else say("finding.some")
+        )
+    return say("ranking.recommended") if entry.place.recommended else ""
 
 
 def setup(say: Wording, model: str, tuning: str) -> str:

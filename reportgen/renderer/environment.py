@@ -10,7 +10,8 @@ from markupsafe import Markup, escape
 from reportgen.renderer import details, numbers, selection, sentences, text
 from reportgen.renderer.wording import wording
 
-_MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|&~$#!{}]|:(?=//)|(?<=www)\.|@")
+# An underscore inside a word is no markup, and is left as it is.
+_MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>|&~$#{}@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 
 
 def fill(template: str, lang: str, **values: object) -> str:
@@ -19,6 +20,7 @@ def fill(template: str, lang: str, **values: object) -> str:
 
 @cache
 def _environment(lang: str) -> Environment:
+    say = wording(lang)
     environment = Environment(
         loader=PackageLoader("reportgen_templates", ""),
         autoescape=select_autoescape(["html"]),
@@ -29,7 +31,7 @@ def _environment(lang: str) -> Environment:
         auto_reload=False,
     )
     environment.globals |= {
-        "say": wording(lang),
+        "say": say,
         "details": details,
         "numbers": numbers,
         "selection": selection,
@@ -38,9 +40,10 @@ def _environment(lang: str) -> Environment:
     }
     filters: dict[str, Callable[[str], str]] = {
         "literal": text.literal,
-        "plain": text.unmark,
+        "bare": text.unmark,
+        "plain": say.plain,
         "rich": _as_html,
-        "markdown": _as_markdown,
+        "markdown": lambda marked: _as_markdown(say.plain(marked)),
     }
     environment.filters |= filters
     return environment
@@ -51,5 +54,5 @@ def _as_html(marked: str) -> Markup:
     return Markup(text.unmark(marked, prose=escape, names=Markup("<bdi>{}</bdi>").format))
 
 
-def _as_markdown(marked: str) -> str:
-    return _MARKDOWN_SIGNS.sub(lambda sign: "\\" + sign[0], text.unmark(marked))
+def _as_markdown(plain: str) -> str:
+    return _MARKDOWN_SIGNS.sub(lambda sign: "\\" + sign[0], plain)

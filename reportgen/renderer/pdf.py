@@ -16,7 +16,7 @@ from reportgen.renderer.wording import wording
 
 RECORD_NAME = "audit.json"
 _OPTIONS = {"pdf_variant": "pdf/a-3u", "pdf_tags": True}
-_SUMMARY_SIZES = (8.7, 8.1, 7.5, 6.8)
+_SUMMARY_SIZES = (10, 9.4, 8.8, 8.2, 7.5, 6.8)
 
 
 def check(lang: str, texts: Iterable[str]) -> None:
@@ -26,12 +26,7 @@ def check(lang: str, texts: Iterable[str]) -> None:
 
 
 def pdf(record: Record, page: str) -> bytes:
-    document = _lay_out(page)
-    for size in _SUMMARY_SIZES:
-        # Long names and wide fonts can push the summary over one page.
-        if "summary-end" in document.pages[0].anchors:
-            break
-        document = _lay_out(page, f"#summary {{ font-size: {size}pt !important }}")
+    document = _lay_out(page, _summary_style(page))
     created = datetime.combine(record.provenance.created, time(), UTC)
     attachment = _weasyprint().Attachment(
         string=record.to_json().encode(),
@@ -41,6 +36,13 @@ def pdf(record: Record, page: str) -> bytes:
         modified=created,
     )
     return _write(document, attachments=[attachment], **_OPTIONS)
+
+
+def _summary_style(page: str) -> str:
+    """The largest type in which the summary, which is all that precedes the contents, takes one page."""
+    summary = page.partition("<nav")[0]
+    styles = [f"#summary {{ font-size: {size}pt !important }}" for size in _SUMMARY_SIZES]
+    return next((style for style in styles if len(_lay_out(summary, style).pages) == 1), styles[-1])
 
 
 def _lay_out(page: str, extra_style: str = "") -> Any:

@@ -16,14 +16,14 @@ _COLUMN_FAULTS = ("absent", "empty", "constant", "column")
 def finding_text(record: Record, candidate: Candidate, finding: Finding, lang: str) -> str:
     """What was found, how large it is, and what to do about it."""
     say = wording(lang)
-    return unmark(say.sentences(observation(say, record, candidate, finding), remedy(say, finding)))
+    return say.plain(say.sentences(observation(say, record, candidate, finding), remedy(say, finding)))
 
 
 def summary_text(record: Record, lang: str) -> str:
     """The result in a few lines, for a terminal or the text of an email."""
     say = wording(lang)
     several = len(record.candidates) > 1
-    return unmark("\n".join(_ranking_lines(say, record) if several else _verdict_lines(say, record)))
+    return say.plain("\n".join(_ranking_lines(say, record) if several else _verdict_lines(say, record)))
 
 
 def title(say: Wording, record: Record) -> str:
@@ -31,7 +31,8 @@ def title(say: Wording, record: Record) -> str:
         return shorten(literal(record.cover.title), 240)
     if len(record.candidates) > 1:
         return say("title.several", count=len(record.candidates))
-    return unmark(say("title.one", name=name(record.candidates[0].name)))
+    only = record.candidates[0]
+    return say("title.one", name=unmark(name(only.input.file or only.name)))
 
 
 def file_name(say: Wording, table: Input, length: int | None = 48) -> str:
@@ -60,12 +61,16 @@ def grounds(say: Wording, record: Record, candidate: Candidate) -> str:
     if candidate.unusable:
         return say(f"unusable.{candidate.unusable}", target=name(record.target.name))
     limits = record.procedure.thresholds
+    findings = selection.flagged(candidate).items()
+    features = [key for key, each in findings if candidate.reason != "reversed" or each.code == "reversed"]
     return say(
         f"reason.{candidate.reason}.grounds",
         target=name(record.target.name),
         upper=numbers.percent(limits.consistent),
         lower=numbers.percent(limits.inconsistent),
         rows=limits.min_rows,
+        count=len(features),
+        names=say.names(features, 3) or say("finding.unnamed"),
     )
 
 
@@ -232,7 +237,7 @@ def _ranking_lines(say: Wording, record: Record) -> list[str]:
         say(
             "ranking.line",
             number=number,
-            name=name(candidate.name),
+            name=unmark(name(candidate.name)),
             verdict=say(f"verdict.{candidate.verdict}.label"),
             agreement=agreement_figure(say, record, candidate.relative_agreement),
         )

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from reportgen.errors import InputError
-from reportgen.renderer.text import NAME_LENGTH, literal, name
+from reportgen.renderer.text import NAME_LENGTH, literal, name, unmark
 
 _FOLDER = files("reportgen_templates") / "wording"
 LANGUAGES = tuple(
@@ -45,6 +45,10 @@ class Wording:
 
     def sentences(self, *parts: str) -> str:
         return self("join.sentence").join(part for part in parts if part)
+
+    def plain(self, marked: str) -> str:
+        """For formats without bold, where a name such as "mostly" would read as part of the sentence."""
+        return unmark(marked, names=lambda text: self("join.quoted", name=text))
 
     def characters(self) -> str:
         """Every character that the language needs a font for."""

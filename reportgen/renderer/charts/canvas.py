@@ -163,7 +163,7 @@ def name_room(names: Sequence[str], flagged: Sequence[str], most: float) -> floa
     return min(most, max(text_width(literal(name), name in flagged) for name in names) + 0.1)
 
 
-def round_values(low: float, high: float, most: int = 4) -> list[float]:
+def round_values(low: float, high: float, most: int = 5) -> list[float]:
     slack = (high - low) * 1e-9
     values = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high)
     return [0.0 if abs(v) < slack else float(v) for v in values if low - slack <= v <= high + slack]

@@ -20,7 +20,7 @@ def reliance(say: Wording, candidate: Candidate) -> Chart:
     shown = selection.leading_reliance(candidate, _RELIANCE_ROWS)
     flagged = list(selection.flagged(candidate))
     real, synthetic = [each.real for each in shown], [each.synthetic for each in shown]
-    plot = canvas.rows_plot([each.feature for each in shown], 16, flagged, least=110)
+    plot = canvas.rows_plot([each.feature for each in shown], 16, flagged, least=130)
     _value_axis(plot, (0, max(*real, *synthetic, 0.01) * 1.04), _percent_tick, say("importances.reliance"))
     _bars(plot, real, synthetic, upright=False)
     key = "reliance.flagged" if flagged else "reliance.clear"
@@ -98,7 +98,7 @@ def _binned_plot(
 ) -> tuple[Plot, bool]:
     """Ranges run from left to right (upright); categories, whose names need room, from top to bottom."""
     if not any(each.kind == "range" for each in bins):
-        plot = canvas.rows_plot([_bin_name(say, each) for each in bins], 10.5, least=_HEIGHT)
+        plot = canvas.rows_plot([_bin_name(say, each) for each in bins], 11, least=_HEIGHT)
         _value_axis(plot, limits, label, measure)
         return plot, False
     ticks = [(value, label(value)) for value in canvas.round_values(*limits)]

@@ -54,7 +54,7 @@ class Gallery:
     def pairs(self, candidate: Candidate) -> Picture | None:
         if candidate.pairs is None or len(candidate.pairs.columns) < 2:
             return None
-        return self._draw(heatmaps.pair_differences, candidate.pairs)
+        return self._draw(heatmaps.pair_differences, self._record.target, candidate.pairs)
 
     def reliance_shifts(self) -> Picture | None:
         if not any(entry.candidate.reliance for entry in selection.ranked(self._record)):

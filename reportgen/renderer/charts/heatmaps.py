@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from string import ascii_uppercase
 
 import numpy as np
 import seaborn
@@ -9,7 +10,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
-from reportgen.record import PairDifferences, Record
+from reportgen.record import PairDifferences, Record, Target
 from reportgen.renderer import numbers, selection
 from reportgen.renderer.charts import canvas
 from reportgen.renderer.charts.canvas import Chart, Plot
@@ -17,7 +18,7 @@ from reportgen.renderer.text import name
 from reportgen.renderer.wording import Wording
 
 _FEATURES, _CANDIDATES, _PAIR_COLUMNS = 12, 8, 9
-_FAINT = 5
+_FAINT, _HEAD_ROOM = 5, 70
 _DIFFERENCE = ["#f4f5f7", "#39434f"]
 # Blue where the real data's model relies on a feature more, orange where the synthetic data's does.
 _SHIFT = [canvas.REAL, "#f4f5f7", "#dd8026"]
@@ -33,7 +34,8 @@ def reliance_shifts(say: Wording, record: Record) -> Chart:
     shifts = np.array([[100 * (c.synthetic - c.real) if c else np.nan for c in row] for row in cells])
 
     reach = max(15.0, float(np.nanmax(np.abs(shifts))))
-    plot = _grid(features, shifts, _SHIFT, (-reach, reach), [str(entry.number) for entry in entries])
+    heads = [canvas.fit(entry.candidate.name, _HEAD_ROOM) for entry in entries]
+    plot = _grid(features, shifts, _SHIFT, (-reach, reach), heads)
     for (row, column), shift in np.ndenumerate(shifts):
         found = features[row] in findings[column]
         text = "–" if np.isnan(shift) else "+" * (round(shift) > 0) + numbers.fixed(shift, 0)
@@ -43,35 +45,34 @@ def reliance_shifts(say: Wording, record: Record) -> Chart:
                 (column + 0.05, row + 0.08), 0.9, 0.84, fill=False, edgecolor=canvas.INK, clip_on=False
             )
             plot.axes.add_artist(frame)
-    if counts:
-        feature, count = counts.most_common(1)[0]
-        title = say("heatmap.title", feature=name(feature, 28), count=count, total=len(entries))
-    else:
-        title = say("heatmap.title_clear", total=len(entries))
+    row, column = np.unravel_index(np.nanargmax(np.abs(shifts)), shifts.shape)
+    title = say(
+        "heatmap.title", feature=name(features[row], 28), name=name(entries[column].candidate.name, 28)
+    )
     return Chart(plot.figure, title, say("heatmap.reading"))
 
 
-def pair_differences(say: Wording, pairs: PairDifferences) -> Chart:
-    count = min(len(pairs.columns), _PAIR_COLUMNS)
+def pair_differences(say: Wording, target: Target, pairs: PairDifferences) -> Chart:
+    kept = sorted(range(len(pairs.columns)), key=lambda i: pairs.columns[i] != target.name)[:_PAIR_COLUMNS]
     synthetic, reference = (
-        np.array(m, dtype=float)[:count, :count] for m in (pairs.difference, pairs.reference)
+        np.array(m, dtype=float)[np.ix_(kept, kept)] for m in (pairs.difference, pairs.reference)
     )
-    values = 100 * np.where(np.tri(count, dtype=bool), synthetic, reference)
+    values = 100 * np.where(np.tri(len(kept), dtype=bool), synthetic, reference)
     reach = max(30.0, float(np.nan_to_num(values).max()))
-    places = [str(i + 1) for i in range(count)]
-    plot = _grid(pairs.columns[:count], values, _DIFFERENCE, (0, reach), places)
+    letters = ascii_uppercase[: len(kept)]
+    plot = _grid([pairs.columns[i] for i in kept], values, _DIFFERENCE, (0, reach), letters)
     for (row, column), value in np.ndenumerate(values):
         if row == column:
-            plot.write(
-                *plot.at(column + 0.5, row + 0.5), places[row], "center", color=canvas.MUTED, style="italic"
-            )
+            plot.write(*plot.at(column + 0.5, row + 0.5), letters[row], "center", color=canvas.MUTED)
         elif not value < _FAINT:
             _annotate(
                 plot, row, column, "–" if np.isnan(value) else numbers.fixed(value, 0), value > 0.55 * reach
             )
     mean, ceiling = pairs.mean.value, pairs.mean.ceiling
     key = "pairs.title_none" if mean is None else "pairs.title_alone" if ceiling is None else "pairs.title"
-    title = say(key, value=numbers.fixed(mean or 0, 3), ceiling=numbers.fixed(ceiling or 0, 3))
+    title = say(
+        key, value=numbers.fixed(100 * (mean or 0), 1), ceiling=numbers.fixed(100 * (ceiling or 0), 1)
+    )
     return Chart(plot.figure, title, say("pairs.reading"))
 
 
@@ -82,9 +83,21 @@ def _grid(
     limits: tuple[float, float],
     heads: Sequence[str],
 ) -> Plot:
+    """Headings too wide for their columns are slanted, and end over the column that they name."""
     left = canvas.name_room(rows, (), 92) + 5
+    pitch = min(48, (canvas.WIDTH - 1 - left) / len(heads))
+    widest = max(map(canvas.text_width, heads))
+    slanted = widest > pitch - 3
+    if slanted:
+        left = max(left, widest * 0.8)
+        pitch = min(pitch, (canvas.WIDTH - 1 - left) / len(heads))
+    top = 12 + widest * 0.62 if slanted else 14
     plot = Plot(
-        len(rows) * 17 + 16, left=left, bottom=2, right=max(1, canvas.WIDTH - left - 44 * len(heads)), top=14
+        len(rows) * 15.5 + top + 2,
+        left=left,
+        bottom=2,
+        right=canvas.WIDTH - left - pitch * len(heads),
+        top=top,
     )
     seaborn.heatmap(
         values, ax=plot.axes, cmap=LinearSegmentedColormap.from_list("", colours), vmin=limits[0], vmax=limits[1],
@@ -92,7 +105,11 @@ def _grid(
     )  # fmt: skip
     plot.row_names(rows, offset=0.5)
     for column, head in enumerate(heads):
-        plot.write(plot.at(column + 0.5, 0)[0], plot.top + 7, head, "center", color=canvas.MUTED)
+        x = plot.at(column + 0.5, 0)[0]
+        if slanted:
+            plot.write(x + 2, plot.top + 5, head, "right", rotation=-38, rotation_mode="anchor")
+        else:
+            plot.write(x, plot.top + 7, head, "center", color=canvas.MUTED)
     return plot
 
 

@@ -8,6 +8,7 @@ from reportgen.renderer.charts.canvas import FONT_SIZE
 Point = tuple[float, float]
 _HALF_HEIGHT = FONT_SIZE * 0.6
 _MARKER = 2.6
+_OFFSETS = ((5, 0), (4, 6), (4, 8), (16, 6), (14, 14), (28, 8), (22, 24), (44, 14), (12, 36), (30, 46))
 
 
 class Box(NamedTuple):
@@ -36,16 +37,22 @@ class Spot(NamedTuple):
 class Placer:
     """Hands out free spots inside a frame. Ask for the most important label first."""
 
-    def __init__(self, frame: Box, points: Sequence[Point]) -> None:
+    def __init__(self, frame: Box, points: Sequence[Point], lines: Sequence[Sequence[Point]]) -> None:
         self._frame = frame
         self._points = [_around(point, _MARKER) for point in points]
+        self._lines = [_spanning(*line) for line in lines]
         self._taken: list[Box] = []
 
     def place(self, point: Point, width: float) -> Spot | None:
+        """A spot clear of the lines too if there is one, since a line through a label is only untidy."""
+        spot = self._first_free(point, width, [*self._points, *self._lines])
+        return spot or self._first_free(point, width, self._points)
+
+    def _first_free(self, point: Point, width: float, obstacles: list[Box]) -> Spot | None:
         for spot in _spots(point):
             left = spot.x if spot.align == "left" else spot.x - width
             box = Box(left - 1, spot.y - _HALF_HEIGHT, left + width + 1, spot.y + _HALF_HEIGHT)
-            if not self._frame.holds(box) or any(map(box.meets, [*self._taken, *self._points])):
+            if not self._frame.holds(box) or any(map(box.meets, [*self._taken, *obstacles])):
                 continue
             trail = _trail(point, spot) if spot.leader else []
             if not any(step.meets(other) for step in trail for other in self._taken):
@@ -55,12 +62,15 @@ class Placer:
 
 
 def _spots(point: Point) -> Iterator[Spot]:
-    """Nearest first."""
-    near = [(5, 0), (4, -7.5), (4, 7.5)]
-    far = [(across, side * up) for across, up in [(16, 4), (14, 14), (28, 8), (22, 24), (44, 14), (12, 36), (30, 46)] for side in (-1, 1)]  # fmt: skip
-    for across, up in [*near, *far]:
-        yield Spot(point[0] + across, point[1] + up, "left", across > 5)
-        yield Spot(point[0] - across, point[1] + up, "right", across > 5)
+    """Nearest first, and pointing away from the diagonal before towards it."""
+    for across, up in _OFFSETS:
+        for side, rise in ((1, -up), (-1, up), (1, up), (-1, -up)):
+            yield Spot(point[0] + side * across, point[1] + rise, "left" if side > 0 else "right", across > 5)
+
+
+def _spanning(start: Point, end: Point) -> Box:
+    (left, right), (bottom, top) = sorted((start[0], end[0])), sorted((start[1], end[1]))
+    return Box(left, bottom, right, top)
 
 
 def _trail(point: Point, spot: Spot) -> list[Box]:

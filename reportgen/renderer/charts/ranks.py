@@ -26,7 +26,7 @@ def ranks(say: Wording, candidate: Candidate, comparison: Comparison) -> Chart:
         max(canvas.text_width(numbers.brief(r)) for i in left for r in (i.real_rank, i.synthetic_rank)) + 9
     )
     side = max(50, canvas.name_room([each.feature for each in left], list(flagged), 101 - digits) + digits)
-    plot = Plot(min(232, 30 + 34 * len(left)), left=side, right=side, bottom=2)
+    plot = Plot(min(232, 30 + 45 * len(left)), left=side, right=side, bottom=2)
     plot.limits((0, 1), (len(left) - 0.5, -0.5))
     slopes = [[(0, row), (1, right.index(each))] for row, each in enumerate(left)]
     marked = [each.feature in flagged for each in left]
@@ -56,9 +56,10 @@ def overlap(say: Wording, comparison: Comparison, curve: OverlapCurve) -> Chart:
     def along(values: Sequence[float]) -> list[float]:
         return [values[k - 1] for k in ks]
 
-    plot = Plot(190, left=28, bottom=26)
+    plot = Plot(130 if count < 7 else 190, left=28, bottom=26)
     plot.limits(canvas.padded(x[0], x[-1], 0.03), (0, 1.03))
-    plot.x_axis([(scale(k), str(k)) for k in _k_ticks(count)], say("overlap.x"), grid=False)
+    title = say("overlap.x" if count <= _LINEAR_UP_TO else "overlap.x_log")
+    plot.x_axis([(scale(k), str(k)) for k in _k_ticks(count)], title, grid=False)
     plot.y_axis([(share / 4, numbers.percent(share / 4)) for share in range(5)], say("overlap.y"))
     if curve.ceiling_low and curve.ceiling_high:
         band = along(curve.ceiling_low), along(curve.ceiling_high)

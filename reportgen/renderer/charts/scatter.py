@@ -24,7 +24,7 @@ def scatter(say: Wording, candidate: Candidate, comparison: Comparison) -> Chart
         *(min(i.real, i.synthetic) for i in features),
     ]
     low, high = canvas.padded(min(values), max(values))
-    ticks = [(value, numbers.brief(value)) for value in canvas.round_values(low, high, 5)]
+    ticks = [(value, numbers.brief(value)) for value in canvas.round_values(low, high, 6)]
 
     plot = Plot(232, left=canvas.tick_room(ticks), bottom=26)
     plot.limits((low, high), (low, high))
@@ -69,7 +69,8 @@ def _label(
 ) -> None:
     by_name = {each.feature: each for each in features}
     frame = Box(plot.left, plot.bottom, canvas.WIDTH, plot.top + 5)
-    placer = Placer(frame, [plot.at(each.real, each.synthetic) for each in drawn])
+    bars = [[plot.at(*end) for end in bar] for each in features[:_ERROR_BARS] for bar in _error_bars(each)]
+    placer = Placer(frame, [plot.at(each.real, each.synthetic) for each in drawn], bars)
     origin = plot.at(0, 0)
     leaders = []
     chosen = selection.foremost(list(by_name), flagged, _LABELS)
