@@ -51,10 +51,15 @@ def summable(values: Floats, roots: NDArray[np.uint32]) -> Floats:
 
 
 @step
+def is_beyond(value: float, threshold: float, missing_right: bool) -> bool:
+    return (value > threshold) | ((value != value) & missing_right)
+
+
+@step
 def goes_right(trees: Trees, node: int, value: float) -> bool:
     category_set = trees.category_set[node]
     if category_set == NUMERIC:
-        return (value > trees.threshold[node]) | ((value != value) & trees.missing_right[node])
+        return is_beyond(value, trees.threshold[node], trees.missing_right[node])
     if 0 <= value < trees.right_categories.shape[1]:
         return trees.right_categories[category_set, int(value)]
     return trees.missing_right[node]
