@@ -105,11 +105,11 @@ def _full_year(text: str) -> int:
 
 def read_dates(cells: Cells, layout: str | None = None) -> Reading:
     """`layout` is a strptime format to try first. Raises InputError if day and month cannot be told apart."""
-    if pa.types.is_timestamp(cells.array.type):
-        return Reading(_days(cells.array))
-    if layout and (reading := _read_layout(cells, layout)).stray_share < 0.01 and len(reading.present):
-        return reading
-    return _read_iso(cells) or _read_spelled(cells)
+    if layout and not pa.types.is_timestamp(cells.array.type):
+        reading = _read_layout(cells, layout)
+        if reading.stray_share < 0.01 and len(reading.present):
+            return reading
+    return read_iso_dates(cells) or _read_spelled(cells)
 
 
 def _days(moments: pa.Array | pa.ChunkedArray) -> Floats:
@@ -117,7 +117,10 @@ def _days(moments: pa.Array | pa.ChunkedArray) -> Floats:
     return np.asarray(exact.to_numpy(zero_copy_only=False) / _MICROSECONDS_PER_DAY)
 
 
-def _read_iso(cells: Cells) -> Reading | None:
+def read_iso_dates(cells: Cells) -> Reading | None:
+    """The fast path, for timestamps and for columns that are ISO 8601 throughout."""
+    if pa.types.is_timestamp(cells.array.type):
+        return Reading(_days(cells.array))
     if not is_text(cells.array) or not matches(cells.array[:200], r"\d{4}-\d\d-\d\d.*").any():
         return None
     for moment in (pa.timestamp("us"), pa.timestamp("us", "UTC")):

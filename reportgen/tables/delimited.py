@@ -88,11 +88,11 @@ def _separator(data: bytes, label: str, hints: Hints) -> str:
 
 def _read_fast(data: bytes, separator: str, skipped: int, width: int) -> list[pa.ChunkedArray] | None:
     """None if the file needs the slower reader."""
-    quoted = b'"' in data
-    # Arrow takes a quote after a space as text, and lets an unclosed one swallow the rest of the file.
-    if separator == " " or (quoted and (f'{separator} "'.encode() in data or data.count(b'"') % 2)):
-        return None
     start = sum(len(line.encode()) for line in islice(_lines(data), skipped))
+    quoted = data.find(b'"', start) >= 0
+    # Arrow takes a quote after a space as text, and lets an unclosed one swallow the rest of the file.
+    if separator == " " or (quoted and (_has_spaced_quote(data, separator) or data.count(b'"') % 2)):
+        return None
     names = [str(place) for place in range(width)]
     try:
         table = pyarrow.csv.read_csv(
@@ -111,6 +111,11 @@ def _read_fast(data: bytes, separator: str, skipped: int, width: int) -> list[pa
     except pa.ArrowInvalid:
         return None
     return list(table.columns)
+
+
+def _has_spaced_quote(data: bytes, separator: str) -> bool:
+    escaped = re.escape(separator)
+    return b' "' in data and bool(re.search(rf'{escaped} +"[^"\r\n{escaped}]'.encode(), data))
 
 
 def _read_checked(data: bytes, separator: str, skipped: int, width: int, label: str) -> list[pa.ChunkedArray]:

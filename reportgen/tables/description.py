@@ -71,7 +71,7 @@ def describe_other(source: Source, plan: Plan) -> TableSummary:
     raw = None
     encoded: Table | Features
     try:
-        raw = source.read()
+        raw = source.read(plan.names)
         names = plan.counterparts(raw)
         if plan.target:
             encoded = encode_other(plan, plan.target.encoder, raw, source.describe(raw))

@@ -48,7 +48,7 @@ def read_file(path: Path, hints: Hints) -> Grid:
     inner = PurePath(name).suffix.lower()
     if inner in _PARQUET | _WORKBOOKS:
         raise InputError(f"{label} holds a {inner} file; unpack it first.")
-    data = _as_utf8(data, path, hints.encoding or "utf-8")
+    data = _as_utf8(data, path, hints)
     return read_json(data, label) if inner in _JSON else read_delimited(data, label, hints)
 
 
@@ -95,15 +95,27 @@ def _read_within_limit(stream: Any, label: str) -> bytes:
     return b"".join(blocks)
 
 
-def _as_utf8(data: bytes, path: Path, encoding: str) -> bytes:
+def _as_utf8(data: bytes, path: Path, hints: Hints) -> bytes:
+    encoding = codecs.lookup(hints.encoding or "utf-8").name
+    is_utf8 = encoding.startswith("utf-8")
+    if is_utf8 and data.isascii() and b"\0" not in data[:4]:
+        return data
+    # One option for files from two programs would garble the other's accents without an error.
+    if not is_utf8 and "encoding" not in hints.addressed and _has_utf8_accents(data):
+        raise InputError(
+            f"{path} is valid UTF-8, which --encoding {hints.encoding} would garble; "
+            f"say which file is meant, as in --encoding FILE={hints.encoding}."
+        )
+    advice = f"name the file's encoding, as in --encoding {path.name}=cp1252 or =utf-16."
     try:
         text = data.decode(encoding)
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(
-            f"{path}, line {line}: this is not {encoding} text; name the file's encoding, "
-            f"as in --encoding {path.name}=cp1252."
-        ) from None
+        raise InputError(f"{path}, line {line}: this is not {encoding} text; {advice}") from None
     if "\0" in text[:4]:
-        raise InputError(f"{path} is not {encoding} text; name the file's encoding with --encoding.")
-    return (data if encoding == "utf-8" else text.encode()).removeprefix(codecs.BOM_UTF8)
+        raise InputError(f"{path} is not {encoding} text; {advice}")
+    return (data if is_utf8 else text.encode(errors="replace")).removeprefix(codecs.BOM_UTF8)
+
+
+def _has_utf8_accents(data: bytes) -> bool:
+    return not data.isascii() and data.decode(errors="ignore").encode() == data

@@ -8,6 +8,7 @@ import numpy as np
 from reportgen.errors import InputError
 from reportgen.tables.cells import MARKER
 from reportgen.tables.hints import Hints
+from reportgen.tables.names import loose_name
 
 HEADER_SAMPLE = 100
 """How many rows a reader passes to `find_header`."""
@@ -49,8 +50,12 @@ class _Sample:
     def names_in(self, number: int) -> int:
         return len({self.rows[number][place] for place in self.used} - {""})
 
-    def is_wide(self, number: int) -> bool:
-        return 2 * sum(bool(self.rows[number][place]) for place in self.used) > len(self.used)
+    def first_filled(self, share: float) -> int | None:
+        """The first row that fills this share of the columns in use."""
+        counts = (
+            (number, sum(bool(self.rows[number][place]) for place in self.used)) for number in self.filled
+        )
+        return next((number for number, count in counts if count >= share * len(self.used)), None)
 
     def signs(self, number: int) -> tuple[int, int]:
         """How many cells of a row look like names, and how many like the data below them."""
@@ -69,9 +74,10 @@ class _Sample:
                 column = [other[place] for other in below if other[place]]
                 if cell in column or ("@" in cell and any("@" in other for other in column)):
                     data += 1
-                elif 5 * len(set(column)) <= len(column):
+                elif 0 < 5 * len(set(column)) <= len(column):
                     names += 1
-        return names, data + (0 if _is_series(figures) else len(figures))
+        recur = all(any(other[place] == cell for other in below) for place, cell in figures.items())
+        return names, data + (0 if _is_series(figures) and not recur else len(figures))
 
     def is_second_heading(self, number: int | None) -> bool:
         """Whether a row, such as one of units, has words and no number above the numbers."""
@@ -104,6 +110,8 @@ def find_header(rows: list[Row], label: str, hints: Hints) -> Header:
         raise InputError(f"{label} is empty.")
     sample = _Sample(rows)
     if "header_row" not in hints.addressed:
+        if (number := _row_of_real_names(sample, hints.real_names)) is not None:
+            return _above_units(sample, number)
         try:
             return _detect(sample, label)
         except InputError:
@@ -117,6 +125,15 @@ def find_header(rows: list[Row], label: str, hints: Hints) -> Header:
     return _above_units(sample, number)
 
 
+def _row_of_real_names(sample: _Sample, real_names: tuple[str, ...]) -> int | None:
+    known = set(map(loose_name, real_names))
+    for number in sample.filled if known else []:
+        found = known & {loose_name(cell) for cell in sample.rows[number]}
+        if 4 * len(found) > 3 * max(len(sample.used), 2):
+            return number
+    return None
+
+
 def _above_units(sample: _Sample, number: int) -> Header:
     return Header(number, number + (2 if number + 1 == _second_heading(sample, number) else 1))
 
@@ -126,8 +143,15 @@ def _second_heading(sample: _Sample, number: int) -> int | None:
     return following if sample.is_second_heading(following) else None
 
 
+def _is_units(sample: _Sample, number: int) -> bool:
+    return number > 0 and sample.names_in(number - 1) > sample.names_in(number)
+
+
 def _detect(sample: _Sample, label: str) -> Header:
-    number = next(filter(sample.is_wide, sample.filled), sample.filled[0])
+    number = sample.first_filled(1)
+    # A full row is data if a column has no name, as a saved index has not.
+    if number is None or (signs := sample.signs(number))[1] or not signs[0] or _is_units(sample, number):
+        number = sample.first_filled(0.51) or sample.filled[0]
     while (following := _second_heading(sample, number)) is not None:
         if sample.names_in(following) < sample.names_in(number):
             break

@@ -21,6 +21,8 @@ class Hints:
     date_order: str | None = None
     addressed: frozenset[str] = frozenset()
     """The options that named this file. The others only settle what the file leaves open."""
+    real_names: tuple[str, ...] = ()
+    """They tell the header of any other table."""
 
 
 def _is_encoding(name: str) -> bool:

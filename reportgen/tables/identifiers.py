@@ -50,7 +50,7 @@ def is_numeric_identifier(name: str, values: Floats) -> bool:
 def _is_long_code(distinct: Floats) -> bool:
     """Account and phone numbers all have one length. So do Unix times, which are measurements."""
     low, high = distinct[0], distinct[-1]
-    unix_time = any(3e8 * unit <= low and high <= 2.2e9 * unit for unit in (1, 1e3, 1e6, 1e9))
+    unix_time = any(6e8 * unit <= low and high <= 2.2e9 * unit for unit in (1, 1e3, 1e6, 1e9))
     return bool(low >= 1e8 and int(np.log10(low)) == int(np.log10(high)) and not unix_time)
 
 

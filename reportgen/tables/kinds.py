@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 
 from reportgen.errors import InputError
 from reportgen.record import Kind
 from reportgen.tables.categories import as_numbers, is_boolean
 from reportgen.tables.cells import Cells, Reading
 from reportgen.tables.dataset import Floats
-from reportgen.tables.dates import read_dates
+from reportgen.tables.dates import read_dates, read_iso_dates
 from reportgen.tables.identifiers import is_numeric_identifier, uninformative_text
 from reportgen.tables.metadata import Declared
 from reportgen.tables.numbers import is_whole, is_zero_padded, read_numbers
@@ -44,8 +43,8 @@ def decide_kind(cells: Cells, declared: Declared) -> Typed:
                 f"{'dates' if dated else 'numbers'}; set its kind with --kind."
             )
         return Typed(declared.kind, reading)
-    if pa.types.is_timestamp(cells.array.type):
-        return Typed("date", read_dates(cells))
+    if dates := read_iso_dates(cells):
+        return Typed("date", dates)
     return _as_numeric(cells) or _as_date(cells) or _as_text(cells)
 
 

@@ -70,7 +70,7 @@ def _load_real(inputs: _Inputs, options: TableOptions) -> tuple[Plan, Schema, En
 def _load_other(source: Source, plan: Plan, target: Encoder) -> Table | UnusableTable:
     raw = None
     try:
-        raw = source.read()
+        raw = source.read(plan.names)
         return encode_other(plan, target, raw, source.describe(raw))
     except InputError as error:
         code = error.code if isinstance(error, UnusableError) else "unreadable"

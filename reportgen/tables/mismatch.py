@@ -61,8 +61,11 @@ def _is_multiple(ours: Floats, theirs: Floats) -> bool:
     orders = np.log10(quartiles[large]) - np.log10(quartiles[small])
     if orders[1] < 0.9 or np.ptp(orders) > 0.4 or abs(zeros[0] - zeros[1]) > 0.1:
         return False
+    power = np.round(orders[1])
+    if power >= 2 and np.abs(orders - power).max() < 0.15:
+        return True
     # A generator that misses the rare large values of a mostly-zero column leaves small noise there.
-    if zeros[0] > 0.5 and small == 1 and np.abs(orders - np.round(orders[1])).max() > 0.15:
+    if zeros[0] > 0.5 and small == 1:
         return False
     # Noise drawn over the real range of a skewed column is large too, but stays inside that range.
     beyond_range = (sizes[large] > np.abs((ours, theirs)[small]).max()).mean()

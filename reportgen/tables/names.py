@@ -11,7 +11,7 @@ def clean_name(name: object) -> str:
     return unicodedata.normalize("NFC", str(name)).strip().strip("\ufeff\u200b")
 
 
-def _loose(name: str) -> str:
+def loose_name(name: str) -> str:
     # Points too, since R writes them in place of spaces and hyphens.
     return re.sub(r"[\s_.\-‐–]+", "", unicodedata.normalize("NFKC", name).casefold()) or name
 
@@ -25,9 +25,9 @@ def match_names(wanted: Iterable[str], available: Sequence[str], label: str) -> 
     spare: dict[str, list[str]] = {}
     for name in available:
         if name not in taken:
-            spare.setdefault(_loose(name), []).append(name)
+            spare.setdefault(loose_name(name), []).append(name)
     for name in cleaned:
-        found = [] if name in matches else spare.pop(_loose(name), [])
+        found = [] if name in matches else spare.pop(loose_name(name), [])
         if len(found) > 1:
             raise InputError(f"{label} has both {found[0]!r} and {found[1]!r}, and either could be {name!r}.")
         if found:

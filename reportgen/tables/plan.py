@@ -21,9 +21,13 @@ class Plan:
     target: TargetPlan | None
     has_header: bool
 
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
     def counterparts(self, other: RawTable) -> dict[str, str]:
         """The other table's name for each real column that it has."""
-        names = [column.name for column in self.columns]
+        names = self.names
         if not (self.has_header and other.has_header) and len(names) == len(other.names):
             return dict(zip(names, other.names, strict=True))
         return match_names(names, other.names, other.label)

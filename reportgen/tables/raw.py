@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -76,6 +77,8 @@ def matches(texts: pa.Array | pa.ChunkedArray, pattern: str) -> Mask:
 def tidy(grid: Grid, label: str, hints: Hints) -> RawTable:
     """Drop empty rows, repeated headers, a totals row, nameless empty columns and a saved index."""
     rows = len(grid.columns[0]) if grid.columns else 0
+    if not rows:
+        raise InputError(f"{label} has no rows of data.")
     check_shape(label, rows, len(grid.columns))
     table = RawTable(
         label,
@@ -85,10 +88,8 @@ def tidy(grid: Grid, label: str, hints: Hints) -> RawTable:
         grid.separator,
         grid.names is not None,
     )
-    if not table.columns or not rows:
-        raise InputError(f"{label} has no rows of data.")
-    for heading in (False, True):
-        table = table.keep(~_filler_rows(table, heading))
+    for is_filler in (lambda _, column: _is_blank(column), _repeats_name):
+        table = table.keep(~_in_every_column(table, is_filler))
     if table.rows and _ends_in_total(table):
         table = table.keep(np.arange(table.rows) < table.rows - 1)
     return table
@@ -132,14 +133,15 @@ def _is_index(name: str, unnamed: bool, column: pa.ChunkedArray) -> bool:
     return unique and (whole or (unnamed and not matches(labels, r"\s*-?\d*[.,]\d+\s*").any()))
 
 
-def _filler_rows(table: RawTable, heading: bool) -> Mask:
-    """Rows that are empty or, as in files joined end to end, repeat the header."""
+def _repeats_name(name: str, column: pa.ChunkedArray) -> Mask:
+    """As in files joined end to end."""
+    return as_mask(pc.equal(column, name)) if is_text(column) else np.zeros(len(column), dtype=bool)
+
+
+def _in_every_column(table: RawTable, holds: Callable[[str, pa.ChunkedArray], Mask]) -> Mask:
     found = np.ones(table.rows, dtype=bool)
     for name, column in table.columns.items():
-        if not heading:
-            found &= _is_blank(column)
-        else:
-            found &= is_text(column) and as_mask(pc.equal(column, name))
+        found &= holds(name, column)
         if not found.any():
             break
     return found

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -45,10 +45,10 @@ class Source:
         path = existing_path(given)
         return cls(str(path or role), path, given, hints_for(path, options, inputs))
 
-    def read(self) -> RawTable:
+    def read(self, real_names: Sequence[str] = ()) -> RawTable:
         if self.path:
             self.sha256 = file_sha256(self.path)
-            grid = read_file(self.path, self.hints)
+            grid = read_file(self.path, replace(self.hints, real_names=tuple(real_names)))
         else:
             grid = read_frame(self.frame, self.label)
             self.sha256 = content_sha256(grid)

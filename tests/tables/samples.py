@@ -1,0 +1,57 @@
+"""A small table with every kind of column, and short ways to load and compare tables."""
+
+import numpy as np
+import pandas as pd
+
+from reportgen.settings.tables import TableOptions
+from reportgen.tables.load import load_dataset
+
+
+def people(rows=120, seed=0):
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {
+            "age": rng.integers(18, 80, rows),
+            "net_income": rng.uniform(900, 9000, rows).round(2),
+            "home_town": rng.choice(["Köln", "Oslo", "Paris, TX", "None"], rows),
+            "member": rng.random(rows) < 0.7,
+            "joined": pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.integers(0, 900, rows), unit="D"),
+            "y": rng.choice(["stay", "leave"], rows),
+        }
+    )
+    frame.loc[3, "net_income"] = np.nan
+    frame.loc[5, "home_town"] = None
+    return frame
+
+
+def load(real, synthetic=None, holdout=None, metadata=None, **options):
+    synthetic = real if synthetic is None else synthetic
+    candidates = synthetic if isinstance(synthetic, dict) else {"s": synthetic}
+    return load_dataset(real, candidates, holdout, metadata, TableOptions.parse({"target": "y"} | options))
+
+
+def beside_target(values, name="v"):
+    """A frame whose first feature holds `values`."""
+    rows = np.arange(len(values))
+    return pd.DataFrame({name: values, "other": rows % 7, "y": np.where(rows % 2, "a", "b")})
+
+
+def load_column(real, synthetic=None, name="v", **options):
+    return load(
+        beside_target(real, name), None if synthetic is None else beside_target(synthetic, name), **options
+    )
+
+
+def assert_same(table, expected):
+    np.testing.assert_array_equal(table.x, expected.x)
+    np.testing.assert_array_equal(table.y, expected.y)
+    assert (table.gaps, table.mismatches) == (expected.gaps, expected.mismatches)
+
+
+def write(path, text, encoding="utf-8"):
+    path.write_bytes(text.encode(encoding))
+    return path
+
+
+def csv_text(frame, **options):
+    return frame.to_csv(**{"index": False, "lineterminator": "\n"} | options)
