@@ -19,10 +19,19 @@ from reportgen.tables.raw import Grid
 
 _SEPARATORS = "\t;|,"
 _BLOCK_BYTES = 4 << 20
+_LONGEST_CELL = 16 << 20
 
 
 def read_delimited(data: bytes, label: str, hints: Hints) -> Grid:
     """`data` is valid UTF-8."""
+    usual_limit = csv.field_size_limit(_LONGEST_CELL)
+    try:
+        return _read(data, label, hints)
+    finally:
+        csv.field_size_limit(usual_limit)
+
+
+def _read(data: bytes, label: str, hints: Hints) -> Grid:
     separator = _separator(data, label, hints)
     rows, lines_read = _head(data, separator)
     check_shape(label, 0, max(map(len, rows), default=0))

@@ -21,10 +21,10 @@ def read_frame(frame: Any, label: str) -> Grid:
     if ("pandas", "DataFrame") in libraries:
         check_shape(label, *frame.shape)
         return _from_pandas(frame)
-    if ("polars", "LazyFrame") in libraries:
-        return from_arrow(frame.collect().to_arrow())
-    if ("polars", "DataFrame") in libraries:
-        return from_arrow(frame.to_arrow())
+    if libraries & {("polars", "DataFrame"), ("polars", "LazyFrame")}:
+        frame = frame.lazy().collect()
+        check_shape(label, *frame.shape)
+        return Grid(frame.columns, [_from_polars(series) for series in frame.get_columns()])
     raise InputError(f"{label} should be a path, or a pandas or Polars frame, not a {type(frame).__name__}.")
 
 
@@ -77,6 +77,12 @@ def _from_series(series: Any) -> pa.ChunkedArray:
     values = series.to_numpy(dtype=object, copy=True)
     values[np.asarray(series.isna())] = None
     return from_values(values.tolist())
+
+
+def _from_polars(series: Any) -> pa.ChunkedArray:
+    if str(series.dtype) in ("Object", "Int128", "UInt128"):  # Arrow has no such types
+        return from_values(series.to_list())
+    return _simplified(pa.chunked_array([series.to_arrow()]))
 
 
 def _simplified(column: pa.ChunkedArray) -> pa.ChunkedArray:

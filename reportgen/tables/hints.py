@@ -67,4 +67,4 @@ def hints_for(path: Path | None, options: TableOptions, inputs: Sequence[Path]) 
                     f"{flag(name)} cannot be {item!r}: it should be {allowed}, "
                     "alone or after an input file's name and '='."
                 )
-    return Hints(**(general | addressed), addressed=frozenset(addressed))
+    return Hints(**(general | addressed), addressed=frozenset(addressed), real_names=())

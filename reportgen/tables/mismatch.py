@@ -39,7 +39,7 @@ def _in_early_1970(days: Floats) -> bool:
 
 def _is_other_unit(ours: str, theirs: str) -> bool:
     # A sign and a word, such as $ and USD, may well mean the same.
-    return ours.isalpha() == theirs.isalpha() and ours.lower().rstrip("s") != theirs.lower().rstrip("s")
+    return ours.isalpha() == theirs.isalpha() and ours.lower() != theirs.lower()
 
 
 def _lie_apart(ours: Floats, theirs: Floats) -> bool:

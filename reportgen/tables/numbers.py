@@ -127,7 +127,8 @@ def _undecorated(cells: Cells) -> tuple[pa.Array, str]:
         return texts, ""
     parts = pc.extract_regex(texts.filter(fits), f"^{_DECORATED}$")
     written = pc.binary_join_element_wise(parts.field("currency"), parts.field("unit"), "")
-    units = pc.utf8_trim_whitespace(written).dictionary_encode()
+    singular = pc.replace_substring_regex(pc.utf8_trim_whitespace(written), r"(\pL\pL)s$", r"\1")
+    units = singular.dictionary_encode()
     commonest = np.bincount(units.indices.to_numpy(), cells.distinct.counts[fits]).argmax()
     unit = units.dictionary[commonest].as_py()
     # 1A, 2A and 3A are labels, unlike 1 kg, 2% and $3.

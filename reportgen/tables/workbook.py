@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
+import warnings
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,9 @@ def read_workbook(path: Path, label: str, hints: Hints) -> Grid:
         with zipfile.ZipFile(path) as archive:
             check_bytes(label, sum(member.file_size for member in archive.infolist()))
     try:
-        with path.open("rb") as file:
+        with path.open("rb") as file, warnings.catch_warnings():
+            # Merged ranges are not used, and older versions lack the argument that says so.
+            warnings.filterwarnings("ignore", "The default load_merged_cells", DeprecationWarning)
             sheet = _choose_sheet(CalamineWorkbook.from_filelike(file), label, hints)
         check_shape(label, sheet.height, sheet.width)
         rows = sheet.to_python(skip_empty_area=False) if sheet.height else []

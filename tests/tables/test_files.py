@@ -148,6 +148,11 @@ def test_damaged_files_are_named(tmp_path, name):
         load(write(tmp_path / name, TEXT))
 
 
+def test_a_very_long_cell(tmp_path):
+    text = csv_text(FRAME.assign(note=["x" * 200_000] + [None] * 119))
+    assert_same(load(write(tmp_path / "t.csv", text)).real, CLEAN.real)
+
+
 def test_a_key_that_changes_type_in_json_lines(tmp_path):
     frame = FRAME.astype({"net_income": object}).fillna({"net_income": "n/a"})
     frame.to_json(tmp_path / "t.jsonl", orient="records", lines=True, date_format="iso")
