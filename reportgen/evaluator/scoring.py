@@ -2,8 +2,10 @@
 
 import warnings
 from collections.abc import Callable
+from inspect import signature
 
 import numpy as np
+from scipy.stats import rankdata
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.metrics import get_scorer, get_scorer_names
 
@@ -12,6 +14,26 @@ from reportgen.tables.dataset import Floats, Schema
 
 # Each takes y [rows] and predictions [..., rows, outputs], and gives a score per leading index.
 _Scorer = Callable[[Schema, Floats, Floats], Floats]
+
+# These infer the classes from y, and fail when a test fold lacks one.
+_NEED_LABELS = {
+    "top_k_accuracy",
+    "d2_log_loss_score",
+    "d2_brier_score",
+    "roc_auc_ovo",
+    "roc_auc_ovo_weighted",
+}
+# Where these are undefined, scikit-learn gives a number all the same.
+_NEED_POSITIVES = {"average_precision", "recall"}
+_NEED_VARIATION = (
+    "r2",
+    "d2_",
+    "explained_variance",
+    "roc_auc",
+    "matthews",
+    "positive_like",
+    "neg_negative_like",
+)
 
 
 def resolve_scoring(name: str | None, schema: Schema) -> str:
@@ -37,6 +59,8 @@ def score(scoring: str, schema: Schema, y: Floats, predictions: Floats) -> float
 
 def scores(scoring: str, schema: Schema, y: Floats, predictions: Floats) -> Floats:
     """The same for a stack of predictions [..., rows, outputs]."""
+    if _is_undefined(scoring, y):
+        return np.full(predictions.shape[:-2], np.nan)
     if scoring in _VECTORISED:
         return _VECTORISED[scoring](schema, y, predictions)
     result = np.empty(predictions.shape[:-2])
@@ -46,6 +70,12 @@ def scores(scoring: str, schema: Schema, y: Floats, predictions: Floats) -> Floa
         except ValueError:  # the scorer suits the task, so these rows are outside its domain
             result[index] = np.nan
     return result
+
+
+def _is_undefined(scoring: str, y: Floats) -> bool:
+    if scoring in _NEED_POSITIVES:
+        return not y.any()
+    return scoring.startswith(_NEED_VARIATION) and y.min() == y.max()
 
 
 def _can_score(name: str, schema: Schema) -> bool:
@@ -66,18 +96,12 @@ def _squared_error(truth: Floats, predictions: Floats) -> Floats:
     return np.einsum("...i,...i->...", errors, errors) / len(truth)
 
 
-def _undefined(predictions: Floats) -> Floats:
-    return np.full(predictions.shape[:-2], np.nan)
-
-
 def _neg_brier(schema: Schema, y: Floats, predictions: Floats) -> Floats:
     truth = y[:, None] if schema.task == "binary" else y[:, None] == np.arange(schema.classes)
     return -_squared_error(truth.astype(float), predictions)
 
 
 def _r2(schema: Schema, y: Floats, predictions: Floats) -> Floats:
-    if y.min() == y.max():
-        return _undefined(predictions)
     return 1 - _squared_error(y[:, None], predictions) / y.var()
 
 
@@ -96,8 +120,6 @@ def _neg_log_loss(schema: Schema, y: Floats, predictions: Floats) -> Floats:
 
 
 def _auc(positive: np.ndarray, values: Floats) -> Floats:
-    from scipy.stats import rankdata
-
     positives = positive.sum()
     wins = rankdata(values, axis=-1)[..., positive].sum(axis=-1) - positives * (positives + 1) / 2
     return wins / (positives * (len(positive) - positives))
@@ -106,8 +128,6 @@ def _auc(positive: np.ndarray, values: Floats) -> Floats:
 def _one_against_rest(weighted: bool) -> _Scorer:
     def average(schema: Schema, y: Floats, predictions: Floats) -> Floats:
         present, counts = np.unique(y.astype(int), return_counts=True)
-        if len(present) < 2:
-            return _undefined(predictions)
         if schema.task == "binary":
             return _auc(y == 1, predictions[..., 0])
         each = [_auc(y == code, predictions[..., code]) for code in present]
@@ -157,14 +177,6 @@ def _by_scikit_learn(name: str, schema: Schema, y: Floats, predictions: Floats) 
         return scorer(_EchoRegressor(), predictions, y)
     if name in _NEED_LABELS:
         scorer._kwargs["labels"] = np.arange(schema.classes)
+    if "zero_division" in signature(scorer._score_func).parameters:
+        scorer._kwargs["zero_division"] = 0  # the default, without its warning
     return scorer(_EchoClassifier(schema.classes), _probabilities(schema, predictions), y.astype(int))
-
-
-# These infer the classes from y, and fail when a test fold lacks one.
-_NEED_LABELS = {
-    "top_k_accuracy",
-    "d2_log_loss_score",
-    "d2_brier_score",
-    "roc_auc_ovo",
-    "roc_auc_ovo_weighted",
-}

@@ -9,11 +9,10 @@ Walkers advance in waves, one level each, and are queued by arithmetic instead o
 a row goes is what a processor cannot predict, and mispredictions would be most of the time.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numpy import uint32
 from numpy.typing import NDArray
 
 from reportgen.evaluator.kernels.jit import kernel, step
@@ -34,6 +33,8 @@ _MASK_BITS = (1 << _DONORS) - 1
 _CELL_BITS = (1 << _MASK) - (1 << _ROW)
 
 Integers = NDArray[np.int64]
+# An index that is cast to this is spared numba's check for a negative one.
+uint32: Any = np.uint32
 
 
 class _Block(NamedTuple):
@@ -61,11 +62,11 @@ def substitute(trees: Trees, x: Floats, start: int, donors: Floats) -> tuple[Flo
     count, rows, columns = donors.shape
     own = np.empty((rows, trees.outputs))
     changed = np.empty((columns, count, rows, trees.outputs))
-    x = np.require(x, np.float64, "CW")
+    x = np.require(x, np.float64, ["C", "W"])
     for first in range(0, columns, _MAX_BLOCK_COLUMNS):
         some = slice(first, first + _MAX_BLOCK_COLUMNS)
         for done in range(0, count, _DONORS):
-            batch = np.require(donors[done : done + _DONORS, :, some], np.float64, "CW")
+            batch = np.require(donors[done : done + _DONORS, :, some], np.float64, ["C", "W"])
             own.fill(0)
             block = _allocate(batch, trees.outputs)
             _substitute(trees, x, start + first, batch, block, own, changed[some], done)
@@ -253,8 +254,7 @@ def _substitute(
     changed: Floats,
     done: int,
 ) -> None:
-    first = np.int64(0)
-    while first < len(x):
+    for first in range(0, len(x), len(block.leaves)):
         rows = min(len(block.leaves), len(x) - first)
         _sort_donors(donors, first, rows, block)
         for tree in range(len(trees.roots)):
@@ -266,4 +266,3 @@ def _substitute(
                 for output in range(trees.values.shape[1]):
                     own[first + row, first_output + output] += trees.values[block.leaves[row], output]
         _write_outputs(block, first, rows, own, changed, done)
-        first += rows

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any, get_args
 
 import numpy as np
-from sklearn.base import clone
+from threadpoolctl import ThreadpoolController
 
-from reportgen.evaluator.models.families import lineage, tree_family
+from reportgen.evaluator.models.families import tree_family
 from reportgen.evaluator.models.form import Form, Substitute, logistic
 from reportgen.evaluator.models.general import substitute_by_prediction
 from reportgen.evaluator.models.inputs import Codes, Design, Frame
 from reportgen.evaluator.models.linear import linear_form
+from reportgen.evaluator.models.prepare import prepared
 from reportgen.evaluator.models.spec import ModelSpec
 from reportgen.record import Method
 from reportgen.tables.dataset import Floats, Schema
@@ -76,7 +77,7 @@ def fit(spec: ModelSpec, schema: Schema, x: Floats, y: Floats, seed: int) -> Fit
     classes = np.unique(y).astype(int) if schema.classes else np.empty(0, int)
     if y.min() == y.max() or not _varies(x):
         return _constant(schema, classes, y)
-    estimator = _prepared(spec.estimator, seed)
+    estimator = prepared(spec.estimator, schema, classes, seed)
     family = tree_family(estimator)
     encode: Codes | Design | Frame
     if spec.encoding.kind == "codes":
@@ -85,9 +86,13 @@ def fit(spec: ModelSpec, schema: Schema, x: Floats, y: Floats, seed: int) -> Fit
         encode = Design.learn(schema, x)
     else:
         encode = Frame.learn(schema, x, spec.encoding)
-    if family == "histogram":
-        _declare_categories(estimator, schema)
-    estimator.fit(encode(x), y.astype(int) if schema.classes else y)
+    with _openmp().limit(limits=1):
+        # Classes are numbered without gaps, which some estimators insist on.
+        estimator.fit(encode(x), np.searchsorted(classes, y) if schema.classes else y)
+
+    def predict(rows: Floats) -> Floats:
+        with _openmp().limit(limits=1):
+            return _respond(estimator, len(classes), encode(rows))
 
     form = None
     if family and isinstance(encode, Codes):
@@ -96,7 +101,13 @@ def fit(spec: ModelSpec, schema: Schema, x: Floats, y: Floats, seed: int) -> Fit
         form = tree_form(family, estimator, encode)
     elif isinstance(encode, Design):
         form = linear_form(estimator, encode, x)
-    return Fitted(schema, classes, lambda rows: _respond(estimator, classes, encode(rows)), form, estimator)
+    return Fitted(schema, classes, predict, form, estimator)
+
+
+@cache
+def _openmp() -> ThreadpoolController:
+    """Boosting has no n_jobs. It starts a thread per core, and crawls when those cores are busy."""
+    return ThreadpoolController().select(user_api="openmp")
 
 
 def _varies(x: Floats) -> bool:
@@ -120,39 +131,8 @@ def _constant(schema: Schema, classes: np.ndarray, y: Floats) -> Fitted:
     return Fitted(schema, classes, predict, Form(substitute, nothing))
 
 
-def _prepared(template: Any, seed: int) -> Any:
-    """A copy that is seeded, silent and on one core, down to its innermost parts."""
-    estimator = clone(template)
-    seeds = np.random.default_rng(seed)
-    parameters = estimator.get_params()
-    overrides: dict[str, Any] = {}
-    for name, value in sorted(parameters.items()):
-        path, _, own_name = name.rpartition("__")
-        if own_name == "random_state":
-            overrides[name] = int(seeds.integers(2**31))
-        elif own_name == "verbose" and value:
-            overrides[name] = False
-        elif own_name == "n_jobs":
-            # None is not enough on a Dask worker, but logistic regression warns of any other value.
-            overrides[name] = None if "LogisticRegression" in lineage(parameters.get(path, estimator)) else 1
-        elif hasattr(value, "split") and hasattr(value, "random_state"):  # a cross-validation splitter
-            value.random_state = int(seeds.integers(2**31))
-    return estimator.set_params(**overrides)
-
-
-def _declare_categories(boosting: Any, schema: Schema) -> None:
-    declared = boosting.categorical_features
-    if declared is None:
-        return
-    if isinstance(declared, str):  # "from_dtype"; with more codes than bins, they are left as ranks
-        declared = [feature.coded and len(feature.labels) < boosting.max_bins for feature in schema.features]
-    elif all(isinstance(name, str) for name in declared):
-        declared = [name in declared for name in schema.names]
-    boosting.set_params(categorical_features=declared)
-
-
-def _respond(estimator: Any, classes: np.ndarray, inputs: Any) -> Floats:
-    if not len(classes):
+def _respond(estimator: Any, classes: int, inputs: Any) -> Floats:
+    if not classes:
         response = estimator.predict(inputs)
     elif hasattr(estimator, "predict_proba"):
         response = estimator.predict_proba(inputs)
@@ -160,9 +140,9 @@ def _respond(estimator: Any, classes: np.ndarray, inputs: Any) -> Floats:
         # Not calibrated, but it ranks and decides as the estimator does, and moves smoothly.
         response = logistic(estimator.decision_function(inputs).reshape(len(inputs), -1))
     else:
-        response = np.reshape(estimator.predict(inputs), (-1, 1)) == classes
+        response = np.reshape(estimator.predict(inputs), (-1, 1)) == np.arange(classes)
     response = np.asarray(response, np.float64).reshape(len(inputs), -1)
-    return response[:, -1:] if len(classes) == 2 else response
+    return response[:, -1:] if classes == 2 else response
 
 
 def _scores_pairs(estimator: Any) -> bool:

@@ -38,21 +38,25 @@ class Codes:
 
     fill: Floats
     """What stands in for a missing cell; NaN where the trees take those themselves."""
+    magnification: Floats
+    """A power of two, so no order changes. Trees take values within 1e-7 for equal, whatever the unit."""
     single_precision: bool
 
     @classmethod
     def learn(cls, schema: Schema, x: Floats, fill_missing: bool, single_precision: bool) -> "Codes":
         # An empty column becomes a constant one, which every version of every tree model accepts.
         fill = typical_values(schema, x) if fill_missing else np.where(np.isnan(x).all(axis=0), 0.0, np.nan)
-        return cls(fill, single_precision)
+        largest = np.fmax.reduce(np.abs(x), axis=0, initial=0.0)
+        return cls(fill, 2.0 ** np.clip(-np.frexp(largest)[1], 0, 200), single_precision)
 
     def __call__(self, x: Floats, start: int = 0) -> Floats:
         """The last axis of x holds the columns from `start` on."""
-        fill = self.fill[start : start + x.shape[-1]]
-        if not np.isnan(fill).all():
-            x = np.where(np.isnan(x), fill, x)
+        columns = slice(start, start + x.shape[-1])
+        if not np.isnan(self.fill[columns]).all():
+            x = np.where(np.isnan(x), self.fill[columns], x)
+        x = x * self.magnification[columns]
         if self.single_precision:
-            x = np.clip(x, -_FLOAT32_MAX, _FLOAT32_MAX).astype(np.float32).astype(np.float64)
+            x[...] = np.clip(x, -_FLOAT32_MAX, _FLOAT32_MAX, out=x).astype(np.float32)
         return x
 
 

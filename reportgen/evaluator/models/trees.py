@@ -97,7 +97,7 @@ def _from_decision_trees(members: Any, trees_per_round: int = 1, weight: float =
 
 def _averaged(members: list[Any]) -> Flat:
     # What `feature_importances_` computes, without its round through joblib for every tree.
-    impurity = shares(sum(member.tree_.compute_feature_importances() for member in members))
+    impurity = shares(np.sum([member.tree_.compute_feature_importances() for member in members], axis=0))
     link = _within_unit if is_classifier(members[0]) else identity
     return Flat(_from_decision_trees(members), impurity, divisor=len(members), link=link)
 

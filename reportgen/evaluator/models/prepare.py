@@ -1,0 +1,65 @@
+"""The copy of an estimator that one fit uses."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from reportgen.errors import InputError
+from reportgen.evaluator.models.families import lineage, tree_family
+from reportgen.tables.dataset import Schema
+
+
+def prepared(template: Any, schema: Schema, classes: np.ndarray, seed: int) -> Any:
+    """Seeded, silent and on one core, down to its innermost parts, and speaking of the table in our codes."""
+    estimator = clone(template)
+    seeds = np.random.default_rng(seed)
+    parameters = estimator.get_params()
+    overrides: dict[str, Any] = {}
+    for name, value in sorted(parameters.items()):
+        path, _, own_name = name.rpartition("__")
+        if own_name == "random_state":
+            overrides[name] = int(seeds.integers(2**31))
+        elif own_name == "verbose" and value:
+            overrides[name] = False
+        elif own_name == "n_jobs":
+            # None is not enough on a Dask worker, but logistic regression warns of any other value.
+            overrides[name] = None if "LogisticRegression" in lineage(parameters.get(path, estimator)) else 1
+        elif own_name == "class_weight" and isinstance(value, Mapping):
+            overrides[name] = _weights_by_position(value, schema, classes)
+        elif hasattr(value, "split") and hasattr(value, "random_state"):  # a cross-validation splitter
+            value.random_state = int(seeds.integers(2**31))
+    if tree_family(estimator) == "histogram":
+        overrides["categorical_features"] = _categorical_features(estimator, schema)
+    return estimator.set_params(**overrides)
+
+
+def _weights_by_position(
+    weights: Mapping[Any, float], schema: Schema, classes: np.ndarray
+) -> dict[int, float]:
+    """The user's weights are by label, while the estimator sees classes in order of frequency."""
+    labels = [_comparable(label) for label in schema.target.labels]
+    by_label = {_comparable(label): weight for label, weight in weights.items()}
+    if not by_label.keys() <= set(labels):
+        raise InputError(f"class_weight names a class that the target {schema.target.name!r} does not have.")
+    return {position: by_label.get(labels[code], 1.0) for position, code in enumerate(classes)}
+
+
+def _comparable(label: Any) -> float | str:
+    """The same for 1, "1.0" and "True", as Python's own keys are."""
+    text = str(label)
+    try:
+        return float({"true": "1", "false": "0"}.get(text.casefold(), text))
+    except ValueError:
+        return text
+
+
+def _categorical_features(boosting: Any, schema: Schema) -> Any:
+    declared = boosting.categorical_features
+    if isinstance(declared, str) and declared == "from_dtype":
+        # With more codes than bins, a column is left as ranks of frequency.
+        return [feature.coded and len(feature.labels) < boosting.max_bins for feature in schema.features]
+    if np.ndim(declared) == 1 and all(isinstance(name, str) for name in declared):
+        return [name in declared for name in schema.names]
+    return declared
