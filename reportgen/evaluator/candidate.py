@@ -55,7 +55,9 @@ def assess_candidate(
         *reference.leaks,
         *_size_findings(reference, table),
     ]
-    judgements = {trial: judge(reference, workload, table, runs, on_table) for trial, runs in trials.items()}
+    judgements = {
+        trial: judge(reference, workload, table, trial, runs, on_table) for trial, runs in trials.items()
+    }
     judgement = judgements[lead]
 
     sample = reference.sample_of(table)

@@ -43,7 +43,9 @@ class Binning:
 
 def public_classes(target: Variable, real_y: Floats, min_count: int) -> dict[int, str]:
     """The classes that may be named, by code."""
-    counts = np.bincount(real_y.astype(np.intp), minlength=len(target.labels)) if target.labels else []
+    if not target.labels:
+        return {}
+    counts = np.bincount(real_y.astype(np.intp))
     return {code: target.labels[code] for code, count in enumerate(counts) if count >= min_count}
 
 

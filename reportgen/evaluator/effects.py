@@ -1,11 +1,12 @@
 """Reliance and agreement, from the effects that each feature has on each model's predictions."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
 
-from reportgen.evaluator.intervals import SHARED_ROWS, estimate, mean_of_defined, ratio, undefined
+from reportgen.evaluator.intervals import estimate, mean_of_defined, ratio, undefined
 from reportgen.evaluator.measure import Measurement
 from reportgen.evaluator.plan import Roles
 from reportgen.record import Metric
@@ -49,14 +50,17 @@ class Evidence:
     halves: Pair
     a_and_synthetic: Pair
     b_and_synthetic: Pair
+    shared: float
+    """The allowance in an interval for the rows that runs share."""
 
     @classmethod
-    def of(cls, runs: list[Roles[Measurement]]) -> Self:
+    def of(cls, runs: list[Roles[Measurement]], shared: float) -> Self:
         return cls(
             Pair.of([(run.real, run.synthetic) for run in runs]),
             Pair.of([(run.half_a, run.half_b) for run in runs]),
             Pair.of([(run.half_a, run.half_synthetic) for run in runs]),
             Pair.of([(run.half_b, run.half_synthetic) for run in runs]),
+            shared,
         )
 
     @property
@@ -69,9 +73,16 @@ class Evidence:
 
     @property
     def noise(self) -> Floats:
-        """How far reliance differs between real samples. Five runs say little, so features pool theirs."""
-        variance = ((self.halves.first_reliance - self.halves.second_reliance) ** 2).mean(axis=0) / 2
-        return np.sqrt((variance + variance.mean()) / 2)
+        """How far reliance differs between real samples.
+
+        Five runs say little about one feature, so features pool their variance: evenly, or in proportion to
+        their reliance if that gives more, since a feature that a model leans on also varies more.
+        """
+        first, second = self.halves.first_reliance, self.halves.second_reliance
+        variance = ((first - second) ** 2).mean(axis=0) / 2
+        per_reliance = variance.sum() / ((first + second).mean(axis=0).sum() / 2 or 1)
+        evenly = (variance + variance.mean()) / 2
+        return np.sqrt(np.maximum(evenly, per_reliance * np.maximum(self.real, self.synthetic)))
 
     def per_run_agreement(self) -> Floats:
         return (self.a_and_synthetic.agreement() + self.b_and_synthetic.agreement()) / 2
@@ -86,14 +97,9 @@ class Evidence:
         return relative + (agreement - relative * ceiling) / mean_ceiling
 
 
-def agreement_metrics(
-    evidence: Evidence, has_signal: bool, shared: float = SHARED_ROWS
-) -> tuple[Metric, Metric]:
+def agreement_metrics(evidence: Evidence, has_signal: bool) -> tuple[Metric, Metric]:
     """Agreement, and agreement over its ceiling. Without signal the latter would be noise over noise."""
     ceiling = mean_of_defined(evidence.halves.agreement())
-    agreement = estimate(
-        evidence.per_run_agreement(), "no-effects", bounds=(-1, 1), shared=shared, ceiling=ceiling, chance=0
-    )
-    if not has_signal:
-        return agreement, undefined("no-signal")
-    return agreement, estimate(evidence.per_run_relative(), "no-effects", shared=shared, ceiling=1, chance=0)
+    metric = partial(estimate, reason="no-effects", shared=evidence.shared, chance=0)
+    agreement = metric(evidence.per_run_agreement(), bounds=(-1, 1), ceiling=ceiling)
+    return agreement, metric(evidence.per_run_relative(), ceiling=1) if has_signal else undefined("no-signal")

@@ -6,42 +6,92 @@ import numpy as np
 
 from reportgen.evaluator.association import strong_partners
 from reportgen.evaluator.effects import Evidence
+from reportgen.evaluator.intervals import half_width, ratio
 from reportgen.evaluator.verdict import THRESHOLDS
 from reportgen.record import Finding, FindingCode, Reliance
 from reportgen.tables.dataset import Floats
+
+# Effects that correlate this well are the same effect. Between real halves, they show that it is no fluke.
+RELATED = 0.45
+# A model that ignores a feature still wobbles along it. Anything under this share of the other's is wobble.
+WOBBLE = 0.12
+# Hundreds of noise columns must not swell the total until no feature's share of it matters.
+MAX_TOTAL_OVER_TOP = 5
+DOUBT_NOISE_UNITS = 2.0
+# Where the real effect has faded, reliance under this share of the real one is less, not merely different.
+LESS = 0.7
+
+
+def _codes(evidence: Evidence, blank: Collection[int], noise_units: float) -> dict[int, FindingCode]:
+    real, synthetic = evidence.real, evidence.synthetic
+    change, larger, smaller = synthetic - real, np.maximum(real, synthetic), np.minimum(real, synthetic)
+    total = min(real.sum(), MAX_TOTAL_OVER_TOP * real.max())
+    matters = np.maximum(noise_units * evidence.noise, THRESHOLDS.reliance_share * total)
+    differs = (np.abs(change) > matters) & (larger > THRESHOLDS.reliance_factor * smaller)
+
+    correlation = np.nan_to_num(evidence.full.correlation())
+    genuine = np.nan_to_num(evidence.halves.correlation()) >= RELATED
+    faded = genuine & _faded(evidence, matters)
+    opposed = (correlation < THRESHOLDS.reversal) & (-correlation * smaller > WOBBLE * larger)
+
+    codes: dict[int, FindingCode] = {}
+    for at in np.argsort(-larger, kind="stable").tolist():
+        related = correlation[at] >= RELATED
+        if at in blank:
+            # Nothing is left of it, so it need only be shown to have mattered.
+            if real[at] > matters[at] * (0.5 if genuine[at] else np.inf):
+                codes[at] = "lost"
+        elif opposed[at] and faded[at] and smaller[at] > THRESHOLDS.reliance_share * total:
+            codes[at] = "reversed"
+        elif differs[at] and change[at] > 0:
+            codes[at] = "inflated" if related or genuine[at] else "spurious"
+        elif differs[at] or (faded[at] and synthetic[at] < LESS * real[at]):
+            codes[at] = "weakened" if related else "lost"
+        elif faded[at] and not related:
+            codes[at] = "distorted"
+    return codes
+
+
+def _faded(evidence: Evidence, matters: Floats) -> np.ndarray:
+    """Whether most of the real effect is gone, even if overfitting keeps the reliance up."""
+    between_real = evidence.halves.product
+    with_synthetic = (evidence.a_and_synthetic.product + evidence.b_and_synthetic.product) / 2
+    kept = ratio(with_synthetic.mean(axis=0), between_real.mean(axis=0))
+    shortfall = between_real - with_synthetic
+    return (
+        (kept < 1 / THRESHOLDS.reliance_factor)
+        & (evidence.real * (1 - kept) > matters)
+        & (shortfall.mean(axis=0) > half_width(shortfall, evidence.shared))
+    )
 
 
 def feature_findings(
     evidence: Evidence, names: list[str], association: Floats, gaps: Collection[str]
 ) -> list[Finding]:
-    """Largest first. `gaps` are the features that are absent, empty or constant in the synthetic table."""
-    real, synthetic = evidence.real, evidence.synthetic
-    change = synthetic - real
-    larger, smaller = np.maximum(real, synthetic), np.minimum(real, synthetic)
-    matters = np.maximum(THRESHOLDS.noise_units * evidence.noise, THRESHOLDS.reliance_share * real.sum())
-    differs = (np.abs(change) > matters) & (larger > THRESHOLDS.reliance_factor * smaller)
-    correlation = np.nan_to_num(evidence.full.correlation())
+    """Largest first. `gaps` are the features that the synthetic table has no usable values of."""
+    blank = {names.index(name) for name in gaps}
+    change, ratios = evidence.synthetic - evidence.real, ratio(evidence.synthetic, evidence.real)
     findings = []
-    for feature in np.argsort(-larger, kind="stable"):
-        code: FindingCode
-        partners = strong_partners(association, feature)
-        if correlation[feature] < THRESHOLDS.reversal and smaller[feature] > matters[feature]:
-            code = "reversed"
-        elif not differs[feature]:
-            continue
-        elif change[feature] < 0:
-            code = "lost" if correlation[feature] < 0.4 else "weakened"
-        else:
-            code = "spurious" if correlation[feature] < 0.4 else "inflated"
+    for at, code in _codes(evidence, blank, THRESHOLDS.noise_units).items():
+        partners = strong_partners(association, at)
+        # What the feature lost or gained, its partners mostly gained or lost.
+        offset = abs(change[at] + change[partners].sum()) < abs(change[at]) / 2
+        moved = offset and at not in blank and code not in ("reversed", "distorted")
         findings.append(
             Finding(
-                code=code,
-                feature=names[feature],
-                severity="warning",
-                ratio=synthetic[feature] / real[feature] if real[feature] else None,
+                code="moved" if moved else code,
+                feature=names[at],
+                severity="critical" if code == "reversed" else "warning",
+                ratio=ratios[at] if np.isfinite(ratios[at]) else None,
+                names=[names[partner] for partner in partners] if moved else [],
             )
         )
     return findings
+
+
+def in_doubt(evidence: Evidence) -> bool:
+    """Whether a large difference falls only just short of a finding, which is too close to call a pass."""
+    return bool(_codes(evidence, (), DOUBT_NOISE_UNITS))
 
 
 def reliance_table(evidence: Evidence, names: list[str]) -> list[Reliance]:

@@ -1,7 +1,9 @@
 """Intervals for figures that are averaged over runs."""
 
+from typing import Any
+
 import numpy as np
-from scipy import stats
+from scipy import special
 
 from reportgen.evaluator.sampling import FOLDS
 from reportgen.record import Metric, Undefined
@@ -11,10 +13,19 @@ from reportgen.tables.dataset import Floats
 SHARED_ROWS = 1 / (FOLDS - 1)
 
 
-def half_width(per_run: Floats, shared: float = SHARED_ROWS) -> float:
-    """Half of the 95% interval of the mean."""
+def shared_rows(drawn: int, table_rows: int) -> float:
+    """The same allowance for runs that each draw `drawn` rows of a table.
+
+    They all inherit the table's own sampling error, which their spread cannot show. For a mean, that error is
+    this many times their variance. Much of a model's variance is its own randomness, hence the cap.
+    """
+    return float(np.clip(drawn / max(table_rows - drawn, 1), SHARED_ROWS, 1))
+
+
+def half_width(per_run: Floats, shared: float = SHARED_ROWS) -> Any:
+    """Half of the 95% interval of the mean over runs, which are the first axis."""
     runs = len(per_run)
-    return float(stats.t.ppf(0.975, runs - 1) * np.std(per_run, ddof=1) * np.sqrt(1 / runs + shared))
+    return special.stdtrit(runs - 1, 0.975) * np.std(per_run, axis=0, ddof=1) * np.sqrt(1 / runs + shared)
 
 
 def undefined(reason: Undefined) -> Metric:

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from reportgen.evaluator.effects import Evidence, agreement_metrics
-from reportgen.evaluator.feature_findings import feature_findings
+from reportgen.evaluator.feature_findings import feature_findings, in_doubt
+from reportgen.evaluator.intervals import shared_rows
 from reportgen.evaluator.jobs import Workload
 from reportgen.evaluator.measure import Measurement
 from reportgen.evaluator.performance import has_signal
-from reportgen.evaluator.plan import Roles
+from reportgen.evaluator.plan import Roles, Trial
 from reportgen.evaluator.reference import Reference
-from reportgen.evaluator.verdict import MIN_FEATURES, THRESHOLDS, decide
+from reportgen.evaluator.verdict import MIN_CASES, MIN_FEATURES, THRESHOLDS, decide
 from reportgen.record import Finding, Metric, Verdict, VerdictReason
 from reportgen.tables.dataset import Table
 
@@ -30,11 +31,14 @@ def judge(
     reference: Reference,
     workload: Workload,
     table: Table,
+    trial: Trial,
     runs: list[Roles[Measurement]],
     on_table: list[Finding],
 ) -> Judgement:
     """`on_table` are the findings that needed no model."""
-    evidence = Evidence.of(runs)
+    real = reference.dataset.real
+    rows = min(len(table.y), len(real.y))
+    evidence = Evidence.of(runs, shared_rows(trial.half_rows, rows))
     any_signal = has_signal(
         workload, [run.all_real.predictions for run in runs], reference.distinct_test_rows
     )
@@ -45,7 +49,8 @@ def judge(
     agreement, relative = agreement_metrics(evidence, signal)
 
     obstacle: VerdictReason | None = None
-    if min(len(table.y), len(reference.dataset.real.y)) < THRESHOLDS.min_rows or signal != any_signal:
+    cases = rows * (real.y > 0).mean() if reference.schema.classes else rows
+    if rows < THRESHOLDS.min_rows or cases < MIN_CASES or signal != any_signal:
         obstacle = "too-few-rows"
     elif not signal:
         obstacle = "no-signal"
@@ -65,7 +70,8 @@ def judge(
     if not any_signal:
         findings.insert(0, Finding(code="no-signal", severity="critical"))
     findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
-    return Judgement(evidence, agreement, relative, findings, *decide(relative, findings, obstacle))
+    verdict, reason = decide(relative, findings, obstacle, in_doubt(evidence))
+    return Judgement(evidence, agreement, relative, findings, verdict, reason)
 
 
 def _form_findings(table: Table, flagged: set[str | None]) -> list[Finding]:

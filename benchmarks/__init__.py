@@ -1,0 +1,1 @@
+"""Calibration and speed benchmarks. Run each as `python -m benchmarks.NAME`."""

@@ -1,0 +1,59 @@
+"""Print how the tables would be read."""
+
+from rich.console import Console
+from rich.table import Column, Table
+
+from reportgen.cli.terminal import printable
+from reportgen.record import LeftOut, Mismatch
+from reportgen.tables.description import ColumnSummary, Description, TableSummary
+
+LEFT_OUT: dict[LeftOut, str] = {
+    "identifier": "an identifier",
+    "text": "free text",
+    "pii": "personal data in the metadata",
+    "primary-key": "a key in the metadata",
+    "excluded": "by --exclude",
+    "empty": "empty",
+    "constant": "constant",
+    "all-rare": "every category is rare",
+}
+MISMATCHES: dict[Mismatch, str] = {"scale": "another scale", "labels": "other labels", "kind": "another kind"}
+
+
+def show_tables(description: Description) -> None:
+    others = list(description.synthetic.items())
+    others += [("the holdout", description.holdout)] if description.holdout else []
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = 500  # a pipe or a log gets one line for each column
+    numbers = (Column(title, justify="right") for title in ("Distinct", "Missing"))
+    table = Table(Column("Column", overflow="fold"), "Kind", *numbers, "Use", box=None, pad_edge=False)
+    for column in description.columns:
+        cells = (column.name, column.kind, f"{column.distinct:,}", f"{column.missing:,}")
+        table.add_row(*map(printable, (*cells, _use(column, description, others))))
+    console.print(table, "")
+    dropped = f", of which {description.rows_without_target:,} have no target" * bool(
+        description.rows_without_target
+    )
+    console.print(f"The real table: {description.rows:,} rows{dropped}.")
+    for name, other in others:
+        extra = f"; not in the real table, so ignored: {', '.join(other.extra_columns)}" * bool(
+            other.extra_columns
+        )
+        state = f"cannot be audited. {other.problem}" if other.problem else f"{other.rows:,} rows{extra}."
+        console.print(printable(f"{name}: {state}"))
+    console.print("--kind COLUMN=KIND, --exclude COLUMN and --task override these choices.")
+
+
+def _use(column: ColumnSummary, description: Description, others: list[tuple[str, TableSummary]]) -> str:
+    if column.name == description.target:
+        return f"target ({description.task})"
+    if column.reason:
+        return f"left out: {LEFT_OUT[column.reason]}"
+    notes = ["feature"]
+    for name, other in others:
+        if column.name in other.mismatches:
+            notes.append(f"{MISMATCHES[other.mismatches[column.name]]} in {name}")
+        elif column.name in other.gaps:
+            notes.append(f"{other.gaps[column.name]} in {name}")
+    return "; ".join(notes)
