@@ -51,7 +51,7 @@ def _environment(lang: str) -> Environment:
 
 def _as_html(marked: str) -> Markup:
     """`bdi` also keeps a right-to-left name from reordering the sentence around it."""
-    return Markup(text.unmark(marked, prose=escape, names=Markup("<bdi>{}</bdi>").format))
+    return Markup(text.unmark(text.spaced(marked), prose=escape, names=Markup("<bdi>{}</bdi>").format))
 
 
 def _as_markdown(plain: str) -> str:

@@ -48,7 +48,6 @@ def _message(record: Record, lang: str, report: str) -> EmailMessage:
 
     message = EmailMessage(SMTP)
     message["Subject"] = _subject(say, record)
-    message["Content-Language"] = say("language.tag")
     summary = sentences.summary_text(record, lang)
     message.set_content(fill("email.txt", lang, summary=summary, **values), cte="quoted-printable")
     message.add_alternative(fill("email.html", lang, **values), subtype="html", cte="quoted-printable")
@@ -61,6 +60,7 @@ def _message(record: Record, lang: str, report: str) -> EmailMessage:
         report.encode(), "text", "html", filename=_REPORT_NAME, params={"charset": "utf-8"}
     )
     message.add_attachment(record.to_json().encode(), "application", "json", filename=RECORD_NAME)
+    message["Content-Language"] = say("language.tag")
     for part in message.walk():
         if part.is_multipart():
             # Neither base64 nor quoted-printable can contain "=_".

@@ -36,14 +36,17 @@ class FeatureRow(NamedTuple):
 
 def ranked(record: Record) -> list[Entry]:
     by_name = {candidate.name: candidate for candidate in record.candidates}
-    return [Entry(i, place, by_name[place.name]) for i, place in enumerate(record.ranking, 1)]
+    places = record.ranking or [
+        Place(name=name, tied_with=[], copied=False, recommended=False) for name in by_name
+    ]
+    return [Entry(i, place, by_name[place.name]) for i, place in enumerate(places, 1)]
 
 
 def leader(record: Record) -> Candidate:
     """The candidate that stands for the audit: the only one, the recommended one, or the best."""
     entries = ranked(record)
     recommended = [entry for entry in entries if entry.place.recommended]
-    return (recommended or entries)[0].candidate if entries else record.candidates[0]
+    return (recommended or entries)[0].candidate
 
 
 def flagged(candidate: Candidate) -> dict[str, Finding]:

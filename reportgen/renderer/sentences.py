@@ -155,7 +155,8 @@ def overall_steps(say: Wording, record: Record) -> list[str]:
     if len(record.candidates) == 1:
         return next_steps(say, record, leader)
     if not any(place.recommended for place in record.ranking):
-        return [say("ranking.no_choice")]
+        alike = len({each.reason for each in record.candidates}) == 1
+        return next_steps(say, record, leader) if alike else [say("ranking.no_choice")]
     first, *rest = next_steps(say, record, leader)
     return [say("ranking.step", name=name(leader.name), step=first), *rest]
 

@@ -13,6 +13,7 @@ _BREAKS = re.compile(r"[\t\n\v\f\r\x85\u2028\u2029]+")
 _UNPRINTABLE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufdd0-\ufdef\ufeff\ufffe\uffff]"
 )
+_AGAINST_HAN = re.compile(f"(?<=[\u4e00-\u9fff])(?={_OPEN})|(?<={_CLOSE})(?=[\u4e00-\u9fff])")
 NAME_LENGTH = 48
 
 
@@ -33,6 +34,11 @@ def name(text: str, length: int | None = NAME_LENGTH) -> str:
     """A user's name for something, marked, for use in a sentence or a table."""
     shown = literal(text)
     return _OPEN + (shown if length is None else shorten(shown, length)) + _CLOSE
+
+
+def spaced(marked: str) -> str:
+    """With a space wherever a name touches a Chinese character, for formats that do not quote names."""
+    return _AGAINST_HAN.sub(" ", marked)
 
 
 def unmark(text: str, *, prose: Callable[[str], str] = str, names: Callable[[str], str] = str) -> str:

@@ -25,7 +25,7 @@ from matplotlib.ticker import MaxNLocator
 
 from reportgen.renderer.text import literal, shorten
 
-WIDTH = 240
+WIDTH, TALL, COMPACT = 240, 232, 166
 FONT_SIZE = 7.8
 REAL, SYNTHETIC, FLAG = "#1f4e79", "#d9771e", "#a32035"
 SYNTHETIC_TEXT, INK, MUTED, RULE, GRID = "#a8520a", "#1d2530", "#59636f", "#9aa3ad", "#e4e7eb"

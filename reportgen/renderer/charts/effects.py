@@ -1,8 +1,8 @@
 """Real beside synthetic: reliance per feature, and effect curves and distributions per bin."""
 
 from collections.abc import Callable, Sequence
-from statistics import fmean
 
+import numpy as np
 from matplotlib.collections import PolyCollection
 
 from reportgen.record import Bin, Candidate, Curve, Distribution, Target
@@ -12,12 +12,12 @@ from reportgen.renderer.charts.canvas import Chart, Plot, Swatch
 from reportgen.renderer.text import name, unmark
 from reportgen.renderer.wording import Wording
 
-_HEIGHT, _RELIANCE_ROWS = 112, 10
+_HEIGHT = 112
 _BAR = 0.36
 
 
-def reliance(say: Wording, candidate: Candidate) -> Chart:
-    shown = selection.leading_reliance(candidate, _RELIANCE_ROWS)
+def reliance(say: Wording, candidate: Candidate, rows: int) -> Chart:
+    shown = selection.leading_reliance(candidate, rows)
     flagged = list(selection.flagged(candidate))
     real, synthetic = [each.real for each in shown], [each.synthetic for each in shown]
     plot = canvas.rows_plot([each.feature for each in shown], 16, flagged, least=130)
@@ -33,26 +33,24 @@ def curve(say: Wording, target: Target, effect: Curve) -> Chart:
         ("real", effect.real, effect.real_sd, canvas.REAL_MARK, -0.1),
         ("synthetic", effect.synthetic, effect.synthetic_sd, canvas.SYNTHETIC_MARK, 0.1),
     ]
-    ends = [v + sign * sd for _, means, sds, *_ in sides for v, sd in zip(means, sds, strict=True) for sign in (-1, 1)]  # fmt: skip
-    if target.task == "regression":
-        measure, label = say("effects.prediction", target=name(target.name, 24)), numbers.brief
-    else:
-        key = "effects.unnamed" if effect.outcome is None else "effects.probability"
-        measure, label = say(key, outcome=name(effect.outcome or "", 20)), _percent_tick
-    plot, upright = _binned_plot(
-        say, effect.bins, canvas.padded(min(ends), max(ends)), label, unmark(measure)
+    means, spreads = (
+        np.array([effect.real, effect.synthetic]),
+        np.array([effect.real_sd, effect.synthetic_sd]),
     )
+    limits = canvas.padded((means - spreads).min(), (means + spreads).max())
+    label = numbers.brief if target.task == "regression" else _percent_tick
+    plot, upright = _binned_plot(say, effect.bins, limits, label, _predicted(say, target, effect))
 
     ordered = [i for i, each in enumerate(effect.bins) if each.kind == "range"]
-    for side, means, sds, mark, nudge in sides:
-        spots = [i + nudge for i in range(len(means))]
-        spread = [[(at, v - sd), (at, v + sd)] for at, v, sd in zip(spots, means, sds, strict=True)]
+    for side, values, sds, mark, nudge in sides:
+        spots = [i + nudge for i in range(len(values))]
+        spread = [[(at, v - sd), (at, v + sd)] for at, v, sd in zip(spots, values, sds, strict=True)]
         plot.lines([_turned(bar, upright) for bar in spread], mark["color"], 0.6)
         if upright:
             dashes = "-" if side == "real" else (0, (3, 1.5))
-            line = [spots[i] for i in ordered], [means[i] for i in ordered]
+            line = [spots[i] for i in ordered], [values[i] for i in ordered]
             plot.points(*line, f"{side}-line", color=mark["color"], linestyle=dashes)
-        plot.points(*((spots, means) if upright else (means, spots)), side, linestyle="", **mark)
+        plot.points(*((spots, values) if upright else (values, spots)), side, linestyle="", **mark)
     feature = name(effect.feature, 28)
     title = say(f"effects.{_likeness(effect)}", feature=feature)
     return Chart(
@@ -71,21 +69,26 @@ def distribution(say: Wording, shares: Distribution) -> Chart:
     return Chart(plot.figure, title, reading, _legend(say, "real-bar", "synthetic-bar"))
 
 
+def _predicted(say: Wording, target: Target, effect: Curve) -> str:
+    if target.task == "regression":
+        return unmark(say("effects.prediction", target=name(target.name, 24)))
+    if effect.outcome is None:
+        return say("effects.unnamed")
+    return unmark(say("effects.probability", outcome=name(effect.outcome, 20)))
+
+
 def _likeness(effect: Curve) -> str:
     """How the synthetic curve's shape compares, whatever its level."""
-    real, synthetic = ([v - fmean(values) for v in values] for values in (effect.real, effect.synthetic))
-    real_span, synthetic_span = max(real) - min(real), max(synthetic) - min(synthetic)
-    span = max(real_span, synthetic_span)
-    if span <= 1e-9 * max(map(abs, effect.real)):
+    real, synthetic = (np.array(values) - np.mean(values) for values in (effect.real, effect.synthetic))
+    smaller, larger = sorted([np.ptp(real), np.ptp(synthetic)])
+    if larger <= 1e-9 * np.abs(effect.real).max():
         return "flat"
-    if max(abs(a - b) for a, b in zip(real, synthetic, strict=True)) <= 0.17 * span:
+    if np.abs(real - synthetic).max() <= 0.17 * larger:
         return "same"
-    product = sum(a * b for a, b in zip(real, synthetic, strict=True))
-    norms = (sum(a * a for a in real) * sum(b * b for b in synthetic)) ** 0.5
-    if product < -0.5 * norms and min(real_span, synthetic_span) > 0.25 * span:
+    if smaller > 0.25 * larger and np.corrcoef(real, synthetic)[0, 1] < -0.5:
         return "opposite"
-    if min(real_span, synthetic_span) < 0.7 * span:
-        return "flatter" if synthetic_span < real_span else "steeper"
+    if smaller < 0.7 * larger:
+        return "flatter" if np.ptp(synthetic) < np.ptp(real) else "steeper"
     return "different"
 
 
@@ -149,8 +152,8 @@ def _turned(points: list[tuple[float, float]], upright: bool) -> list[tuple[floa
     return points if upright else [(y, x) for x, y in points]
 
 
-def _percent_tick(share: float) -> str:
-    return numbers.brief(round(share * 100, 8)) + "%"
+def _percent_tick(value: float) -> str:
+    return numbers.brief(round(value * 100, 8)) + "%"
 
 
 def _legend(say: Wording, real: Swatch, synthetic: Swatch) -> list[tuple[Swatch, str]]:

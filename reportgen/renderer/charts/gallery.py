@@ -29,13 +29,16 @@ class Gallery:
         self._say, self._record = say, record
         self._serial = count(1)
 
-    def scatter(self, candidate: Candidate) -> Picture | None:
+    def scatter(self, candidate: Candidate, compact: bool = False) -> Picture | None:
         comparison = selection.main_comparison(candidate)
-        return comparison and self._draw(scatter.scatter, candidate, comparison)
+        height = canvas.COMPACT if compact else canvas.TALL
+        return self._draw(scatter.scatter, candidate, comparison, height) if comparison else None
 
     def ranks(self, candidate: Candidate) -> Picture | None:
         comparison = selection.main_comparison(candidate)
-        return comparison and self._draw(ranks.ranks, candidate, comparison)
+        if comparison is None or comparison.spearman.reason == "all-tied":
+            return None
+        return self._draw(ranks.ranks, candidate, comparison)
 
     def overlap(self, candidate: Candidate) -> Picture | None:
         comparison = selection.main_comparison(candidate)
@@ -43,13 +46,16 @@ class Gallery:
             return None
         return self._draw(ranks.overlap, comparison, comparison.overlap_curve)
 
-    def reliance(self, candidate: Candidate) -> Picture | None:
-        return self._draw(effects.reliance, candidate) if candidate.reliance else None
+    def reliance(self, candidate: Candidate, compact: bool = False) -> Picture | None:
+        return self._draw(effects.reliance, candidate, 8 if compact else 10) if candidate.reliance else None
 
-    def effect(self, panel: Curve | Distribution) -> Picture:
-        if isinstance(panel, Curve):
-            return self._draw(effects.curve, self._record.target, panel)
-        return self._draw(effects.distribution, panel)
+    def effects(self, panels: Sequence[Curve | Distribution]) -> list[Picture]:
+        return [
+            self._draw(effects.curve, self._record.target, panel)
+            if isinstance(panel, Curve)
+            else self._draw(effects.distribution, panel)
+            for panel in panels
+        ]
 
     def pairs(self, candidate: Candidate) -> Picture | None:
         if candidate.pairs is None or len(candidate.pairs.columns) < 2:

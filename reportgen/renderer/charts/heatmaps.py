@@ -68,12 +68,27 @@ def pair_differences(say: Wording, target: Target, pairs: PairDifferences) -> Ch
             _annotate(
                 plot, row, column, "–" if np.isnan(value) else numbers.fixed(value, 0), value > 0.55 * reach
             )
-    mean, ceiling = pairs.mean.value, pairs.mean.ceiling
-    key = "pairs.title_none" if mean is None else "pairs.title_alone" if ceiling is None else "pairs.title"
-    title = say(
-        key, value=numbers.fixed(100 * (mean or 0), 1), ceiling=numbers.fixed(100 * (ceiling or 0), 1)
+    return Chart(
+        plot.figure, _widest_link(say, pairs), say.sentences(say("pairs.reading"), _on_average(say, pairs))
     )
-    return Chart(plot.figure, title, say("pairs.reading"))
+
+
+def _widest_link(say: Wording, pairs: PairDifferences) -> str:
+    differences = np.array(pairs.difference, dtype=float)
+    if not np.nan_to_num(differences).any():
+        return say("pairs.title_none")
+    row, column = np.unravel_index(np.nanargmax(differences), differences.shape)
+    first, second = (name(pairs.columns[i], 24) for i in (row, column))
+    return say(
+        "pairs.title", first=first, second=second, gap=numbers.fixed(100 * differences[row, column], 0)
+    )
+
+
+def _on_average(say: Wording, pairs: PairDifferences) -> str:
+    if pairs.mean.value is None or pairs.mean.ceiling is None:
+        return ""
+    value, ceiling = (numbers.fixed(100 * mean, 1) for mean in (pairs.mean.value, pairs.mean.ceiling))
+    return say("pairs.mean", value=value, ceiling=ceiling)
 
 
 def _grid(
@@ -99,9 +114,10 @@ def _grid(
         right=canvas.WIDTH - left - pitch * len(heads),
         top=top,
     )
+    shades = LinearSegmentedColormap.from_list("", colours)
     seaborn.heatmap(
-        values, ax=plot.axes, cmap=LinearSegmentedColormap.from_list("", colours), vmin=limits[0], vmax=limits[1],
-        cbar=False, xticklabels=False, yticklabels=False, linewidths=1, clip_on=False,
+        values, ax=plot.axes, cmap=shades, vmin=limits[0], vmax=limits[1], linewidths=1, clip_on=False,
+        cbar=False, xticklabels=False, yticklabels=False,
     )  # fmt: skip
     plot.row_names(rows, offset=0.5)
     for column, head in enumerate(heads):
@@ -114,5 +130,6 @@ def _grid(
 
 
 def _annotate(plot: Plot, row: int, column: int, text: str, dark: bool, bold: bool = False) -> None:
-    style = {"color": "white" if dark else canvas.INK, "fontweight": "bold" if bold else "normal"}
-    plot.write(*plot.at(column + 0.5, row + 0.5), text, "center", **style)
+    x, y = plot.at(column + 0.5, row + 0.5)
+    colour, weight = "white" if dark else canvas.INK, "bold" if bold else "normal"
+    plot.write(x, y, text, "center", color=colour, fontweight=weight)

@@ -39,14 +39,16 @@ class Placer:
 
     def __init__(self, frame: Box, points: Sequence[Point], lines: Sequence[Sequence[Point]]) -> None:
         self._frame = frame
-        self._points = [_around(point, _MARKER) for point in points]
+        self._points = points
         self._lines = [_spanning(*line) for line in lines]
         self._taken: list[Box] = []
 
     def place(self, point: Point, width: float) -> Spot | None:
-        """A spot clear of the lines too if there is one, since a line through a label is only untidy."""
-        spot = self._first_free(point, width, [*self._points, *self._lines])
-        return spot or self._first_free(point, width, self._points)
+        """If possible, a spot off the lines and too far from other points to be read as theirs."""
+        markers = [_around(each, _MARKER) for each in self._points]
+        halos = [_around(each, 2 * _MARKER) for each in self._points if each != point]
+        roomy = self._first_free(point, width, [*halos, *self._lines])
+        return roomy or self._first_free(point, width, markers)
 
     def _first_free(self, point: Point, width: float, obstacles: list[Box]) -> Spot | None:
         for spot in _spots(point):

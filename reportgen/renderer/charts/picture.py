@@ -1,4 +1,4 @@
-"""The scatter as a PNG, for mail clients. Unlike in an SVG, every glyph must come from a font on this machine."""
+"""The scatter as a PNG, for mail clients. Unlike an SVG, it needs a local font for every glyph."""
 
 from collections.abc import Iterator
 from functools import cache

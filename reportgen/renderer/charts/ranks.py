@@ -26,7 +26,7 @@ def ranks(say: Wording, candidate: Candidate, comparison: Comparison) -> Chart:
         max(canvas.text_width(numbers.brief(r)) for i in left for r in (i.real_rank, i.synthetic_rank)) + 9
     )
     side = max(50, canvas.name_room([each.feature for each in left], list(flagged), 101 - digits) + digits)
-    plot = Plot(min(232, 30 + 45 * len(left)), left=side, right=side, bottom=2)
+    plot = Plot(min(canvas.TALL, 30 + 45 * len(left)), left=side, right=side, bottom=2)
     plot.limits((0, 1), (len(left) - 0.5, -0.5))
     slopes = [[(0, row), (1, right.index(each))] for row, each in enumerate(left)]
     marked = [each.feature in flagged for each in left]
@@ -69,8 +69,8 @@ def overlap(say: Wording, comparison: Comparison, curve: OverlapCurve) -> Chart:
     if curve.ceiling:
         plot.points(x, along(curve.ceiling), "ceiling", color=canvas.REAL, linewidth=1)
     plot.points(x, along(curve.chance), "chance", color=canvas.RULE, linewidth=0.8, linestyle=(0, (3, 2)))
-    mark = canvas.SYNTHETIC_MARK | {"markevery": max(1, count // 15) if count <= _LINEAR_UP_TO else 0.07}
-    plot.points(x, along(curve.overlap), "synthetic", **mark)
+    marked = [i for i, k in enumerate(ks) if count <= _LINEAR_UP_TO or k <= 6 or k in _k_ticks(count)]
+    plot.points(x, along(curve.overlap), "synthetic", markevery=marked, **canvas.SYNTHETIC_MARK)
 
     value, ceiling = comparison.overlap.value or 0, comparison.overlap.ceiling
     title = say(

@@ -1,6 +1,7 @@
 """Real against synthetic importance, around the line y = x."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from reportgen.record import Candidate, Comparison, Importance
 from reportgen.renderer import numbers, selection
@@ -13,7 +14,7 @@ from reportgen.renderer.wording import Wording
 _LABELS, _ERROR_BARS, _LABEL_ROOM = 9, 25, 92
 
 
-def scatter(say: Wording, candidate: Candidate, comparison: Comparison) -> Chart:
+def scatter(say: Wording, candidate: Candidate, comparison: Comparison, height: float = canvas.TALL) -> Chart:
     flagged = list(selection.flagged(candidate))
     features = sorted(comparison.importances, key=lambda each: -max(each.real, each.synthetic))
     leading = features[:_ERROR_BARS]
@@ -24,9 +25,12 @@ def scatter(say: Wording, candidate: Candidate, comparison: Comparison) -> Chart
         *(min(i.real, i.synthetic) for i in features),
     ]
     low, high = canvas.padded(min(values), max(values))
-    ticks = [(value, numbers.brief(value)) for value in canvas.round_values(low, high, 6)]
+    ticks = [
+        (value, numbers.brief(value))
+        for value in canvas.round_values(low, high, 6 if height == canvas.TALL else 5)
+    ]
 
-    plot = Plot(232, left=canvas.tick_room(ticks), bottom=26)
+    plot = Plot(height, left=canvas.tick_room(ticks), bottom=26)
     plot.limits((low, high), (low, high))
     plot.x_axis(ticks, say("scatter.x"), canvas.REAL)
     plot.y_axis(ticks, say("scatter.y"), canvas.SYNTHETIC_TEXT)
@@ -34,20 +38,20 @@ def scatter(say: Wording, candidate: Candidate, comparison: Comparison) -> Chart
     plot.lines(bars, canvas.RULE, 0.7, label="spread")
     plain = _distinct(plot, [each for each in features if each.feature not in flagged])
     marked = [each for each in features if each.feature in flagged]
-    for label, group, marker, colour in (
-        ("plain", plain, "o", canvas.INK),
-        ("flagged", marked, "D", canvas.FLAG),
-    ):
-        plot.points(
-            [each.real for each in group], [each.synthetic for each in group], label,
-            linestyle="", marker=marker, color=colour, markersize=5, markeredgecolor="white", markeredgewidth=0.5,
-        )  # fmt: skip
+    _points(plot, plain, "plain", "o", canvas.INK)
+    _points(plot, marked, "flagged", "D", canvas.FLAG)
     _label(plot, features, flagged, [*plain, *marked])
 
     legend: list[tuple[Swatch, str]] = [("point", say("scatter.feature")), ("guide", say("scatter.equal"))]
     if marked:
         legend.insert(1, ("flag", say("scatter.flagged")))
     return Chart(plot.figure, _conclusion(say, features), say("scatter.reading"), legend)
+
+
+def _points(plot: Plot, features: Sequence[Importance], label: str, marker: str, colour: str) -> None:
+    x, y = [each.real for each in features], [each.synthetic for each in features]
+    outline = {"markeredgecolor": "white", "markeredgewidth": 0.5}
+    plot.points(x, y, label, linestyle="", marker=marker, color=colour, markersize=5, **outline)
 
 
 def _error_bars(each: Importance) -> list[list[tuple[float, float]]]:
@@ -70,7 +74,10 @@ def _label(
     by_name = {each.feature: each for each in features}
     frame = Box(plot.left, plot.bottom, canvas.WIDTH, plot.top + 5)
     bars = [[plot.at(*end) for end in bar] for each in features[:_ERROR_BARS] for bar in _error_bars(each)]
-    placer = Placer(frame, [plot.at(each.real, each.synthetic) for each in drawn], bars)
+    diagonal = pairwise(
+        (plot.left + plot.width * i / 30, plot.bottom + plot.height * i / 30) for i in range(31)
+    )
+    placer = Placer(frame, [plot.at(each.real, each.synthetic) for each in drawn], [*bars, *diagonal])
     origin = plot.at(0, 0)
     leaders = []
     chosen = selection.foremost(list(by_name), flagged, _LABELS)

@@ -1,0 +1,98 @@
+import builtins
+import io
+from functools import cache
+
+import pytest
+from pypdf import PdfReader
+
+from reportgen.errors import ReportgenError
+from reportgen.record import Cover
+from reportgen.renderer import pdf
+from reportgen.renderer.formats import check_renderable, render
+from tests.conftest import unavailable
+from tests.renderer import records
+
+UNASSIGNED = "\u0378"
+MARGIN = 50
+
+
+@cache
+def document(shape, lang="en"):
+    return PdfReader(io.BytesIO(render(records.SHAPES[shape](), [".pdf"], lang)[".pdf"]))
+
+
+def text(page):
+    return " ".join(page.extract_text().split())
+
+
+@pytest.fixture(scope="module")
+def chinese_font(pango):
+    try:
+        check_renderable(".pdf", "zh")
+    except ReportgenError as error:
+        unavailable(str(error))
+
+
+def test_it_is_a_tagged_archive_with_the_record_attached(pango):
+    reader = document("flawed")
+    assert "/StructTreeRoot" in reader.root_object
+    assert reader.root_object["/Lang"] == "en"
+    assert b'pdfaid:part="3"' in reader.root_object["/Metadata"].get_data()
+    assert reader.attachments["audit.json"] == [records.record().to_json().encode()]
+
+
+def test_it_has_page_numbers_bookmarks_and_searchable_charts(pango):
+    reader = document("flawed")
+    assert f"2 / {len(reader.pages)}" in text(reader.pages[1])
+    assert "Importance with real data" in text(reader.pages[1])
+    bookmarks = [each.title for each in reader.outline[1] if not isinstance(each, list)]
+    assert bookmarks[:2] == ["Verdict: Partly consistent", "1 Feature importances"]
+
+
+@pytest.mark.parametrize("shape", ["flawed", "awkward"])
+def test_the_summary_is_exactly_the_first_of_at_most_ten_pages(chinese_font, shape):
+    pages = document(shape).pages
+    assert "not a privacy guarantee" in text(pages[0])
+    assert text(pages[1]).startswith("1 F")
+    assert len(pages) <= 10
+
+
+def test_in_chinese(chinese_font):
+    pages = document("five", "zh").pages
+    assert "本报告不构成隐私保证" in text(pages[0])
+    assert "真实数据下的特征重要性" in "".join(map(text, pages))
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_long_names_stay_within_the_margins(chinese_font, lang):
+    names = [records.LONG, "W" * 60]
+    setups = [("linear", "default"), ("W" * 60, "real")]
+    count = 1 if lang == "en" else 2
+    audited = records.record(*(records.candidate(name, names, setups=setups) for name in names[:count]))
+    for page in pdf._lay_out(render(audited, [".html"], lang)[".html"].decode()).pages:
+        texts = [box for box in page._page_box.descendants() if hasattr(box, "text")]
+        assert [box.text for box in texts if box.position_x + box.width > page.width - MARGIN] == []
+
+
+def test_a_character_without_a_font_is_refused_early_and_never_written(pango):
+    check_renderable(".pdf", "en", ["plain", "bell\x07"])
+    with pytest.raises(ReportgenError, match=r"U\+0378.*install fonts-noto"):
+        check_renderable(".pdf", "en", ["plain", UNASSIGNED])
+    with pytest.raises(ReportgenError, match="install fonts-noto"):
+        render(records.record(records.unusable(), cover=Cover(title=UNASSIGNED)), [".pdf"], "en")
+
+
+def test_without_pango_only_the_pdf_is_refused_and_quietly(monkeypatch, capsys):
+    real_import = builtins.__import__
+
+    def without_pango(name, *arguments, **keywords):
+        if name == "weasyprint":
+            print("WeasyPrint could not import some external libraries.")
+            raise OSError("cannot load library 'libpango-1.0-0'")
+        return real_import(name, *arguments, **keywords)
+
+    monkeypatch.setattr(builtins, "__import__", without_pango)
+    with pytest.raises(ReportgenError, match="apt install libpango"):
+        check_renderable(".pdf", "en")
+    assert all(render(records.record(records.unusable()), [".html", ".eml"], "en").values())
+    assert capsys.readouterr().out == ""
