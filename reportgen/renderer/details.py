@@ -20,6 +20,16 @@ class Names(NamedTuple):
     names: list[str]
 
 
+class Figure(NamedTuple):
+    """A figure as text, with the same figure for real data if there is one."""
+
+    value: str
+    real: str = ""
+
+    def inline(self, say: Wording) -> str:
+        return say("figure.with_note", value=self.value, note=self.real) if self.real else self.value
+
+
 def on_scale(relative: float) -> float:
     """Where a relative agreement lies on the drawn scale, in percent of its width."""
     start, end = _SCALE
@@ -52,9 +62,10 @@ def facts(say: Wording, record: Record) -> list[tuple[str, str, str]]:
         return sentences.file_name(say, table, 40), sentences.table_size(say, table)
 
     count, target = len(record.candidates), record.target
-    synthetic = (
-        described(record.candidates[0].input) if count == 1 else (say("input.tables", count=count), "")
-    )
+    first = record.candidates[0]
+    synthetic = name(first.input.file or first.name, 40), sentences.table_size(say, first.input)
+    if count > 1:
+        synthetic = say("input.tables", count=count), ""
     test = described(record.holdout) if record.holdout else (say("input.no_holdout"), say("input.set_aside"))
     return [
         (say("input.synthetic"), *synthetic),
@@ -77,32 +88,29 @@ def inputs(say: Wording, record: Record) -> list[tuple[str, Input, int]]:
     ]
 
 
-def test_score(say: Wording, candidate: Candidate) -> str:
+def model_score(say: Wording, candidate: Candidate) -> Figure:
     score = selection.main_score(candidate)
-    if score is None or score.synthetic.value is None:
-        return "–"
-    figure = numbers.alike([score.real.value, score.synthetic.value])
-    if score.real.value is None:
-        return figure(score.synthetic.value)
-    return _beside_real(say, figure(score.synthetic.value), figure(score.real.value))
+    if score is None:
+        return Figure("–")
+    beside_real = score.synthetic.model_copy(update={"ceiling": score.real.value})
+    return _figure(say, beside_real, numbers.alike([score.real.value, score.synthetic.value]))
 
 
-def copy_rate(say: Wording, candidate: Candidate) -> str:
-    return _figure(say, candidate.copies.exact, numbers.percent) if candidate.copies else "–"
+def copy_rate(say: Wording, candidate: Candidate) -> Figure:
+    return _figure(say, candidate.copies.exact, numbers.percent) if candidate.copies else Figure("–")
 
 
-def headline_figures(say: Wording, record: Record, candidate: Candidate) -> list[tuple[str, str]]:
-    rows = [(say("agreement.label"), sentences.agreement_figure(say, record, candidate.relative_agreement))]
+def headline_figures(say: Wording, record: Record, candidate: Candidate) -> dict[str, Figure]:
+    agreement = sentences.agreement_figure(say, record, candidate.relative_agreement)
+    rows = {say("agreement.label"): Figure(agreement)}
     if comparison := selection.main_comparison(candidate):
-        rows += [
-            (say("metric.spearman"), _figure(say, comparison.spearman, numbers.coefficient)),
-            (say("metric.overlap", k=comparison.top_k), _figure(say, comparison.overlap, numbers.percent)),
-        ]
+        rows[say("metric.spearman")] = _figure(say, comparison.spearman, numbers.coefficient)
+        rows[say("metric.overlap", k=comparison.top_k)] = _figure(say, comparison.overlap, numbers.percent)
     if score := selection.main_score(candidate):
         label = say("figure.with_note", value=say("ranking.score"), note=say.term("scorer", score.metric))
-        rows.append((label, test_score(say, candidate)))
+        rows[label] = model_score(say, candidate)
     if candidate.copies:
-        rows.append((say("ranking.copies"), copy_rate(say, candidate)))
+        rows[say("ranking.copies")] = copy_rate(say, candidate)
     return rows
 
 
@@ -215,13 +223,8 @@ def rules(say: Wording, record: Record) -> list[tuple[str, str]]:
     return [(heading, say(f"provenance.rule_{key}", **values)) for key, heading in headings.items()]
 
 
-def _figure(say: Wording, metric: Metric, show: Callable[[float], str]) -> str:
+def _figure(say: Wording, metric: Metric, show: Callable[[float], str]) -> Figure:
     if metric.value is None:
-        return sentences.not_computed(say, metric)
-    if metric.ceiling is None:
-        return show(metric.value)
-    return _beside_real(say, show(metric.value), show(metric.ceiling))
-
-
-def _beside_real(say: Wording, value: str, real: str) -> str:
-    return say("figure.with_note", value=value, note=say("figure.real", value=real))
+        return Figure(sentences.not_computed(say, metric))
+    real = "" if metric.ceiling is None else say("figure.real", value=show(metric.ceiling))
+    return Figure(show(metric.value), real)

@@ -2,7 +2,8 @@
 
 import contextlib
 import io
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, time
 from types import ModuleType
 from typing import Any
@@ -16,6 +17,7 @@ from reportgen.renderer.wording import wording
 
 RECORD_NAME = "audit.json"
 _OPTIONS = {"pdf_variant": "pdf/a-3u", "pdf_tags": True}
+_EPOCH = "SOURCE_DATE_EPOCH"
 _SUMMARY_SIZES = (10, 9.4, 8.8, 8.2, 7.5, 6.8)
 
 
@@ -35,7 +37,22 @@ def pdf(record: Record, page: str) -> bytes:
         created=created,
         modified=created,
     )
-    return _write(document, attachments=[attachment], **_OPTIONS)
+    with _clock_stopped_at(created):
+        return _write(document, attachments=[attachment], **_OPTIONS)
+
+
+@contextlib.contextmanager
+def _clock_stopped_at(moment: datetime) -> Iterator[None]:
+    """Without HarfBuzz-Subset, fontTools cuts the fonts, and stamps each with the time unless this is set."""
+    previous = os.environ.get(_EPOCH)
+    os.environ[_EPOCH] = str(int(moment.timestamp()))
+    try:
+        yield
+    finally:
+        if previous is None:
+            os.environ.pop(_EPOCH, None)
+        else:
+            os.environ[_EPOCH] = previous
 
 
 def _summary_style(page: str) -> str:

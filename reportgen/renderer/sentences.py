@@ -9,7 +9,7 @@ from reportgen.renderer.text import literal, name, shorten, unmark
 from reportgen.renderer.wording import Wording, wording
 
 TOP_FINDINGS = 4
-_FRACTIONS = {"tenth": 1 / 10, "fifth": 1 / 5, "quarter": 1 / 4, "third": 1 / 3, "half": 1 / 2}
+_FRACTIONS = ((1, 10), (1, 8), (1, 6), (1, 5), (1, 4), (1, 3), (2, 5), (1, 2), (2, 3), (3, 4), (1, 1))
 _COLUMN_FAULTS = ("absent", "empty", "constant", "column")
 
 
@@ -31,8 +31,8 @@ def title(say: Wording, record: Record) -> str:
         return shorten(literal(record.cover.title), 240)
     if len(record.candidates) > 1:
         return say("title.several", count=len(record.candidates))
-    only = record.candidates[0]
-    return say("title.one", name=unmark(name(only.input.file or only.name)))
+    file = record.candidates[0].input.file
+    return say("title.frame") if file is None else say("title.one", name=unmark(name(file)))
 
 
 def file_name(say: Wording, table: Input, length: int | None = 48) -> str:
@@ -141,8 +141,12 @@ def remedy(say: Wording, finding: Finding) -> str:
 
 
 def next_steps(say: Wording, record: Record, candidate: Candidate) -> list[str]:
-    steps = [say(f"reason.{candidate.reason}.step")]
-    if candidate.verdict == "consistent" and any(each.severity != "note" for each in candidate.findings):
+    copies = {each.severity for each in candidate.findings if each.code == "copied"}
+    # No advice to release may stand beside a finding that real rows were copied.
+    steps = [say("reason.copied.step" if "critical" in copies else f"reason.{candidate.reason}.step")]
+    if copies and "critical" not in copies:
+        steps.insert(0, say("finding.copied.step"))
+    elif candidate.verdict == "consistent" and any(each.severity != "note" for each in candidate.findings):
         steps.insert(0, say("next.settle"))
     if record.holdout is None and not candidate.unusable:
         steps.append(say("next.holdout"))
@@ -211,12 +215,8 @@ def _how_much(say: Wording, ratio: float | None) -> str:
         return say("size.vast")
     if ratio >= 1.15:
         return say("size.times", times=numbers.brief(round(ratio, 1 if ratio < 5 else 0)))
-    if ratio > 0.87:
-        return say("size.same")
-    for word, fraction in _FRACTIONS.items():
-        if abs(ratio / fraction - 1) <= 0.1:
-            return say(f"size.{word}")
-    return say("size.share", share=numbers.percent(ratio))
+    parts, whole = min(_FRACTIONS, key=lambda fraction: abs(fraction[0] / fraction[1] - ratio))
+    return say(f"size.{parts}_in_{whole}")
 
 
 def _verdict_lines(say: Wording, record: Record) -> list[str]:

@@ -130,6 +130,11 @@ def test_a_curves_title_follows_from_its_figures(slope, conclusion):
     assert conclusion in effects.curve(SAY, TARGET, records.curve("age", records.bins("number"), slope)).title
 
 
+def test_a_difference_within_the_spread_is_not_claimed():
+    flatter = records.curve("age", records.bins("number"), 0.2)
+    assert "within their spread" in effects.curve(SAY, TARGET, changed(flatter, real_sd=[0.2] * 8)).title
+
+
 def test_only_ranges_are_joined_by_a_line():
     numeric, categorical = (records.curve("age", records.bins(kind)) for kind in ("number", "category"))
     chart = effects.curve(SAY, TARGET, numeric)

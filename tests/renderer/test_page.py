@@ -90,6 +90,13 @@ def test_only_without_a_holdout_is_the_generator_said_to_have_seen_the_test_rows
     assert "may have seen" not in html("flawed")
 
 
+def test_a_largely_copied_table_is_never_said_to_be_releasable():
+    findings = [records.finding("copied", share=0.6, severity="critical"), records.finding("lost", "age")]
+    text = first_page(page(records.record(records.candidate(findings=findings)), "en"))
+    assert "Do not release this table" in text
+    assert "or release the data" not in text
+
+
 def test_users_text_stays_text():
     markup = html("awkward")
     assert not re.search("<b>bold|<u>|<em>|<i>Mine", markup)

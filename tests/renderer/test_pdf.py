@@ -1,5 +1,7 @@
 import builtins
 import io
+import os
+import time
 from functools import cache
 
 import pytest
@@ -72,6 +74,17 @@ def test_long_names_stay_within_the_margins(chinese_font, lang):
     for page in pdf._lay_out(render(audited, [".html"], lang)[".html"].decode()).pages:
         texts = [box for box in page._page_box.descendants() if hasattr(box, "text")]
         assert [box.text for box in texts if box.position_x + box.width > page.width - MARGIN] == []
+
+
+@pytest.mark.filterwarnings("ignore:.*fontTools")
+def test_the_bytes_do_not_depend_on_the_clock_when_fonttools_cuts_the_fonts(pango, monkeypatch):
+    monkeypatch.setattr("weasyprint.pdf.fonts.harfbuzz_subset", None)
+    monkeypatch.delenv("SOURCE_DATE_EPOCH", raising=False)
+    record = records.record(records.unusable())
+    first = render(record, [".pdf"], "en")
+    monkeypatch.setattr(time, "time", lambda: 2e9)
+    assert render(record, [".pdf"], "en") == first
+    assert "SOURCE_DATE_EPOCH" not in os.environ
 
 
 def test_a_character_without_a_font_is_refused_early_and_never_written(pango):

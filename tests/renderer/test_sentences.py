@@ -21,7 +21,8 @@ def summary(*candidates, **fields):
 @pytest.mark.parametrize(
     ("ratio", "size"),
     [
-        (0.0, "less than a tenth as much"), (0.26, "about a quarter as much"), (0.4, "about 40% as much"),
+        (0.0, "less than a tenth as much"), (0.26, "about a quarter as much"),
+        (0.4, "about two fifths as much"),
         (0.5, "about half as much"), (2.54, "about 2.5 times as much"), (400.0, "over 20 times as much"),
         (None, "to a different degree"),
     ],

@@ -23,8 +23,12 @@ def reliance(say: Wording, candidate: Candidate, rows: int) -> Chart:
     plot = canvas.rows_plot([each.feature for each in shown], 16, flagged, least=130)
     _value_axis(plot, (0, max(*real, *synthetic, 0.01) * 1.04), _percent_tick, say("importances.reliance"))
     _bars(plot, real, synthetic, upright=False)
-    key = "reliance.flagged" if flagged else "reliance.clear"
-    title = say(key, count=len(flagged), total=len(candidate.reliance))
+    if flagged:
+        title = say("reliance.flagged", count=len(flagged), total=len(candidate.reliance))
+    else:
+        widest = max(shown, key=lambda each: abs(each.real - each.synthetic))
+        gap = _points(abs(widest.real - widest.synthetic))
+        title = say("reliance.widest", feature=name(widest.feature, 28), gap=gap)
     return Chart(plot.figure, title, say("reliance.reading"), _legend(say, "real-bar", "synthetic-bar"))
 
 
@@ -62,9 +66,9 @@ def distribution(say: Wording, shares: Distribution) -> Chart:
     highest = max(*shares.real, *shares.synthetic, 0.01) * 1.04
     plot, upright = _binned_plot(say, shares.bins, (0, highest), _percent_tick, say("effects.rows"))
     _bars(plot, shares.real, shares.synthetic, upright)
-    gap = 100 * max(abs(a - b) for a, b in zip(shares.real, shares.synthetic, strict=True))
+    gap = max(abs(a - b) for a, b in zip(shares.real, shares.synthetic, strict=True))
     feature = name(shares.feature, 28)
-    title = say("effects.shares", feature=feature, gap=numbers.fixed(gap, 1 if gap < 10 else 0))
+    title = say("effects.shares", feature=feature, gap=_points(gap))
     reading = say("effects.shares_reading", feature=feature)
     return Chart(plot.figure, title, reading, _legend(say, "real-bar", "synthetic-bar"))
 
@@ -85,6 +89,8 @@ def _likeness(effect: Curve) -> str:
         return "flat"
     if np.abs(real - synthetic).max() <= 0.17 * larger:
         return "same"
+    if (np.abs(real - synthetic) <= np.hypot(effect.real_sd, effect.synthetic_sd)).all():
+        return "noisy"
     if smaller > 0.25 * larger and np.corrcoef(real, synthetic)[0, 1] < -0.5:
         return "opposite"
     if smaller < 0.7 * larger:
@@ -150,6 +156,10 @@ def _bars(plot: Plot, real: Sequence[float], synthetic: Sequence[float], upright
 
 def _turned(points: list[tuple[float, float]], upright: bool) -> list[tuple[float, float]]:
     return points if upright else [(y, x) for x, y in points]
+
+
+def _points(gap: float) -> str:
+    return numbers.fixed(100 * gap, 1 if gap < 0.1 else 0)
 
 
 def _percent_tick(value: float) -> str:

@@ -53,14 +53,19 @@ def reliance_shifts(say: Wording, record: Record) -> Chart:
 
 
 def pair_differences(say: Wording, target: Target, pairs: PairDifferences) -> Chart:
-    kept = sorted(range(len(pairs.columns)), key=lambda i: pairs.columns[i] != target.name)[:_PAIR_COLUMNS]
+    differences = np.nan_to_num(np.array(pairs.difference, dtype=float))
+    widest = np.unravel_index(differences.argmax(), differences.shape)
+    order = sorted(range(len(pairs.columns)), key=lambda i: pairs.columns[i] != target.name)
+    wanted = [target.name, *(pairs.columns[i] for i in widest)]
+    shown = selection.foremost([pairs.columns[i] for i in order], wanted, _PAIR_COLUMNS)
+    kept = [pairs.columns.index(column) for column in shown]
     synthetic, reference = (
         np.array(m, dtype=float)[np.ix_(kept, kept)] for m in (pairs.difference, pairs.reference)
     )
     values = 100 * np.where(np.tri(len(kept), dtype=bool), synthetic, reference)
     reach = max(30.0, float(np.nan_to_num(values).max()))
     letters = ascii_uppercase[: len(kept)]
-    plot = _grid([pairs.columns[i] for i in kept], values, _DIFFERENCE, (0, reach), letters)
+    plot = _grid(shown, values, _DIFFERENCE, (0, reach), letters)
     for (row, column), value in np.ndenumerate(values):
         if row == column:
             plot.write(*plot.at(column + 0.5, row + 0.5), letters[row], "center", color=canvas.MUTED)
@@ -68,20 +73,10 @@ def pair_differences(say: Wording, target: Target, pairs: PairDifferences) -> Ch
             _annotate(
                 plot, row, column, "–" if np.isnan(value) else numbers.fixed(value, 0), value > 0.55 * reach
             )
-    return Chart(
-        plot.figure, _widest_link(say, pairs), say.sentences(say("pairs.reading"), _on_average(say, pairs))
-    )
-
-
-def _widest_link(say: Wording, pairs: PairDifferences) -> str:
-    differences = np.array(pairs.difference, dtype=float)
-    if not np.nan_to_num(differences).any():
-        return say("pairs.title_none")
-    row, column = np.unravel_index(np.nanargmax(differences), differences.shape)
-    first, second = (name(pairs.columns[i], 24) for i in (row, column))
-    return say(
-        "pairs.title", first=first, second=second, gap=numbers.fixed(100 * differences[row, column], 0)
-    )
+    first, second = (name(pairs.columns[i], 24) for i in widest)
+    key = "pairs.title" if differences.any() else "pairs.title_none"
+    title = say(key, first=first, second=second, gap=numbers.fixed(100 * differences[widest], 0))
+    return Chart(plot.figure, title, say.sentences(say("pairs.reading"), _on_average(say, pairs)))
 
 
 def _on_average(say: Wording, pairs: PairDifferences) -> str:
