@@ -9,7 +9,7 @@ from reportgen.evaluator.measure import Measurement
 from reportgen.evaluator.plan import Roles
 from reportgen.evaluator.scoring import score
 from reportgen.record import Score, Task
-from reportgen.tables.dataset import Floats, Schema
+from reportgen.tables.dataset import Floats
 
 SCORES: dict[Task, tuple[str, ...]] = {
     "binary": ("roc_auc", "accuracy"),
@@ -19,17 +19,10 @@ SCORES: dict[Task, tuple[str, ...]] = {
 SIGNAL_STANDARD_ERRORS = 3.0
 
 
-def outcomes(y: Floats, schema: Schema) -> Floats:
-    """The target in the shape of a prediction."""
-    if schema.task == "multiclass":
-        return (y[:, None] == np.arange(schema.classes)).astype(float)
-    return y[:, None]
-
-
 def _constant_predictions(workload: Workload) -> list[Floats]:
     real = workload.sources[None]
     return [
-        np.tile(outcomes(real.y[order], workload.schema).mean(axis=0), (len(probe.y), 1))
+        np.tile(workload.schema.outcomes(real.y[order]).mean(axis=0), (len(probe.y), 1))
         for order, probe in zip(real.orders, workload.probes, strict=True)
     ]
 
@@ -67,7 +60,7 @@ def has_signal(workload: Workload, predictions: list[Floats], distinct_test_rows
     )
     products, variances = [], []
     for probe, predicted in zip(workload.probes, predictions, strict=True):
-        actual = outcomes(probe.y, workload.schema)
+        actual = workload.schema.outcomes(probe.y)
         actual, predicted = actual - actual.mean(axis=0), predicted - predicted.mean(axis=0)
         products.append((actual * predicted).sum(axis=1).mean())
         # The variance of one row's product if predictions had nothing to do with outcomes.

@@ -46,6 +46,12 @@ class Schema:
         """0 for regression."""
         return len(self.target.labels)
 
+    def outcomes(self, y: Floats) -> Floats:
+        """The target in the shape of a prediction: rows by outputs."""
+        return (
+            (y[:, None] == np.arange(self.classes)).astype(float) if self.task == "multiclass" else y[:, None]
+        )
+
 
 @dataclass(frozen=True)
 class Table:

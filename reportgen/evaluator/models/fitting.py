@@ -81,14 +81,17 @@ def fit(spec: ModelSpec, schema: Schema, x: Floats, y: Floats, seed: int) -> Fit
     family = tree_family(estimator)
     encode: Codes | Design | Frame
     if spec.encoding.kind == "codes":
-        encode = Codes.learn(schema, x, spec.encoding.fill_missing, single_precision=family != "histogram")
-    elif spec.encoding.kind == "design":
-        encode = Design.learn(schema, x)
+        encode, training = Codes.learn(schema, x, y, spec.encoding.fill_missing, family == "histogram")
     else:
-        encode = Frame.learn(schema, x, spec.encoding)
+        encode = (
+            Design.learn(schema, x)
+            if spec.encoding.kind == "design"
+            else Frame.learn(schema, x, spec.encoding)
+        )
+        training = encode(x)
     with _openmp().limit(limits=1):
         # Classes are numbered without gaps, which some estimators insist on.
-        estimator.fit(encode(x), np.searchsorted(classes, y) if schema.classes else y)
+        estimator.fit(training, np.searchsorted(classes, y) if schema.classes else y)
 
     def predict(rows: Floats) -> Floats:
         with _openmp().limit(limits=1):

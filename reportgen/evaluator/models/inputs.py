@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from reportgen.evaluator.models.levels import MIN_LEVELS, level_means
 from reportgen.tables.dataset import Floats, Schema, Variable
 
 _FLOAT32_MAX = float(np.finfo(np.float32).max)
@@ -34,27 +35,44 @@ def typical_values(schema: Schema, x: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Codes:
-    """For trees: the table as it is, in the precision in which they compare it."""
+    """For trees: one number for each column, in the precision in which they compare it."""
 
     fill: Floats
     """What stands in for a missing cell; NaN where the trees take those themselves."""
     magnification: Floats
     """A power of two, so no order changes. Trees take values within 1e-7 for equal, whatever the unit."""
     single_precision: bool
+    means: dict[int, Floats]
+    """For columns of many categories, the number that stands for each code."""
 
     @classmethod
-    def learn(cls, schema: Schema, x: Floats, fill_missing: bool, single_precision: bool) -> "Codes":
+    def learn(
+        cls, schema: Schema, x: Floats, y: Floats, fill_missing: bool, histogram: bool
+    ) -> tuple["Codes", Floats]:
+        """The encoder and the training input. Histogram boosting splits categories in any order itself."""
         # An empty column becomes a constant one, which every version of every tree model accepts.
         fill = typical_values(schema, x) if fill_missing else np.where(np.isnan(x).all(axis=0), 0.0, np.nan)
-        largest = np.fmax.reduce(np.abs(x), axis=0, initial=0.0)
-        return cls(fill, 2.0 ** np.clip(-np.frexp(largest)[1], 0, 200), single_precision)
+        training, outcomes, means = np.where(np.isnan(x), fill, x), schema.outcomes(y), {}
+        for index, feature in enumerate(schema.features):
+            if len(feature.labels) >= MIN_LEVELS and not histogram:
+                levels = len(feature.labels) + 1
+                means[index], training[:, index] = level_means(training[:, index], outcomes, levels)
+        largest = np.fmax.reduce(np.abs(training), axis=0, initial=0.0)
+        codes = cls(fill, 2.0 ** np.clip(-np.frexp(largest)[1], 0, 200), not histogram, means)
+        return codes, codes._rounded(training, slice(None))
 
     def __call__(self, x: Floats, start: int = 0) -> Floats:
         """The last axis of x holds the columns from `start` on."""
         columns = slice(start, start + x.shape[-1])
-        if not np.isnan(self.fill[columns]).all():
-            x = np.where(np.isnan(x), self.fill[columns], x)
-        x = x * self.magnification[columns]
+        x = x.copy() if np.isnan(self.fill[columns]).all() else np.where(np.isnan(x), self.fill[columns], x)
+        for index in self.means.keys() & range(columns.start, columns.stop):
+            codes = x[..., index - start]
+            present = ~np.isnan(codes)
+            codes[present] = self.means[index].take(codes[present].astype(np.intp), mode="clip")
+        return self._rounded(x, columns)
+
+    def _rounded(self, x: Floats, columns: slice) -> Floats:
+        x *= self.magnification[columns]
         if self.single_precision:
             x[...] = np.clip(x, -_FLOAT32_MAX, _FLOAT32_MAX, out=x).astype(np.float32)
         return x
