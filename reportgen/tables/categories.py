@@ -23,6 +23,7 @@ _TRUTH = {
     **dict.fromkeys(["false", "f", "no", "n", "0"], "false"),
 }
 _NUMBER = re.compile(r"[-+]?\d{1,15}([.,]\d+)?(e[-+]?\d+)?")
+_READ_AS_MISSING = {"None", "NA", "N/A", "n/a", "NULL", "null"}
 _UNKNOWN, _MISSING = -1, -2
 
 
@@ -107,12 +108,22 @@ class Categories:
         # MOSTLY AI writes this in place of the real table's rare categories.
         known: Mask = (places >= 0) | matches(distinct.texts, "_RARE_")
         covered = np.unique(places[(places >= 0) & (places < self.kept)])
+        values = distinct.spread(codes)
+        if (blanked := self._blanked) is not None and blanked not in covered:
+            values[np.isnan(values)] = blanked
+            covered = np.append(covered, blanked)
         return Coded(
-            Reading(distinct.spread(codes), non_values=lost + int(distinct.counts[missing].sum())),
+            Reading(values, non_values=lost + int(distinct.counts[missing].sum())),
             distinct,
             known_share=distinct.counts[known].sum() / max(distinct.counts[~missing].sum(), 1),
             covered_share=self.counts[covered].sum() / max(self.counts[: self.kept].sum(), 1),
         )
+
+    @cached_property
+    def _blanked(self) -> int | None:
+        """The code of a label such as None, which pandas turns into an empty cell on a generator's way in."""
+        codes = [code for code, label in enumerate(self.labels) if label in _READ_AS_MISSING]
+        return codes[0] if codes and not self.has_missing else None
 
     def _places(self, distinct: Distinct) -> NDArray[np.intp]:
         """Each text's place among the real categories. An exact match comes before any looser one."""

@@ -94,6 +94,7 @@ def test_a_thousand_categories_are_pooled_alike():
     ("real", "synthetic", "codes"),
     [
         (["None", "NA", "x"], ["x", "NA", "None"], [2, 1, 0]),
+        (["mild", "None", "bad"], ["bad", None, "mild"], [2, 1, 0]),
         (["007", "7", "010"], ["7", "007", "010"], [1, 0, 2]),
         (["007", "010", "120"], [120.0, 7.0, 10.0], [2, 0, 1]),
         (["Red", "Dark blue", "12"], [" RED", "dark  blue ", "12.0"], [0, 1, 2]),
