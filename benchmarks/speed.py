@@ -22,6 +22,10 @@ rows, features, classes, seed = map(int, sys.argv[2:])
 table = Population("", features, classes, noise_forms=MIXED).sample(rows, numpy.random.default_rng(seed))
 pyarrow.csv.write_csv(pyarrow.table(table), sys.argv[1])
 """
+FROM_PYTHON = """
+import sys, pandas, reportgen
+reportgen.audit(*map(pandas.read_csv, sys.argv[1:3]), target=sys.argv[3]).save()
+"""
 
 
 @dataclass(frozen=True)
@@ -123,7 +127,6 @@ def scale(bench: Bench) -> Iterator[dict]:
 def variations(bench: Bench) -> Iterator[dict]:
     case = bench.case("adult")
     base = bench.audit(case, "-o", "audit.json", "-o", "report.html")
-    script = "import sys, pandas, reportgen; reportgen.audit(*map(pandas.read_csv, sys.argv[1:3]), sys.argv[3]).save()"
     costs = {
         "five candidates": bench.audit(case, candidates=5),
         "first run, which compiles": bench.audit(
@@ -135,7 +138,7 @@ def variations(bench: Bench) -> Iterator[dict]:
         "regression, 24,421 × 15": bench.audit(bench.simulated(24_421, 14, classes=0)),
         "20 classes, 24,421 × 15": bench.audit(bench.simulated(24_421, 14, classes=20)),
         "Python API, from frames to HTML": bench.cost(
-            sys.executable, "-c", script, case.real, case.synthetic[0], case.target
+            sys.executable, "-c", FROM_PYTHON, case.real, case.synthetic[0], case.target
         ),
         "`render` to HTML": bench.reportgen("render", "audit.json", "-o", "report.html"),
         "`render` to PDF": bench.reportgen("render", "audit.json", "-o", "report.pdf"),

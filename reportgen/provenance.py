@@ -55,12 +55,19 @@ def _command(tables: list[Any], files: dict[str, Any], groups: list[Options]) ->
     if any(value is None for _, value in options):
         return None
     words = ["reportgen", "audit", *(table.name for table in tables)]
+    # FILE=VALUE may spell out the file's folder.
+    options = [(name, _without_folder(value, [*tables, *files.values()])) for name, value in options]
     for name, value in [*((name, path.name) for name, path in files.items()), *options]:
         if value is True:
             words.append(flag(name))
         else:
             words += [f"{flag(name)}={value}"] if str(value).startswith("-") else [flag(name), str(value)]
     return shlex.join(words)
+
+
+def _without_folder(value: Any, inputs: list[Path]) -> Any:
+    file, _, rest = str(value).rpartition("=")
+    return f"{Path(file).name}={rest}" if Path(file) in inputs else value
 
 
 def _given(group: Options) -> Iterator[tuple[str, str | bool | None]]:

@@ -47,8 +47,8 @@ def assess_candidate(
     reference: Reference, workload: Workload, table: Table, keys: Keys, trials: dict[Trial, Runs]
 ) -> tuple[Candidate, Judgement]:
     names, lead = reference.schema.names, next(iter(trials))
-    real_keys, _ = reference.keys(reference.shared_features(table))
-    exact, near = exact_copies(np.sort(keys), np.sort(real_keys)), reference.near_copies(table)
+    real_keys = reference.keys(reference.shared_features(table))
+    exact, near = exact_copies(keys, real_keys), reference.near_copies(table)
     on_table = [
         *class_findings(reference.dataset.real, table, reference.schema, reference.classes),
         *copy_findings(exact, near),

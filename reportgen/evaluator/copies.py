@@ -43,13 +43,15 @@ def occurrences(keys: Keys, ordered: Keys) -> NDArray[np.intp]:
     return ordered.searchsorted(keys, "right") - ordered.searchsorted(keys, "left")
 
 
-def exact_copies(synthetic: Keys, real: Keys) -> CopyEstimate:
-    """Both arrays are sorted. A fresh row matches a real one as often as a real row matches another."""
+def exact_copies(synthetic: Keys, real_tables: list[Keys]) -> CopyEstimate:
+    """A fresh row matches a real one as often as a real row matches another."""
+    synthetic, real = np.sort(synthetic), np.sort(np.concatenate(real_tables))
     matched = (occurrences(synthetic, real) > 0).mean()
     same_as_next = real[1:] == real[:-1]
     natural = (np.append(same_as_next, False) | np.insert(same_as_next, 0, False)).mean()
     metric = Metric(value=matched, ceiling=natural)
-    if np.array_equal(synthetic, real) and (~same_as_next).sum() >= MIN_DISTINCT_ROWS:
+    whole_copy = matched == 1 and any(np.array_equal(synthetic, np.sort(keys)) for keys in real_tables)
+    if whole_copy and (~same_as_next).sum() >= MIN_DISTINCT_ROWS:
         return CopyEstimate(metric, 1.0)
     # Real rows repeat in pairs, which doubles the variance of their rate.
     rate = (matched + natural) / 2

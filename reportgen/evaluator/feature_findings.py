@@ -66,10 +66,9 @@ def _faded(evidence: Evidence, matters: Floats) -> np.ndarray:
 
 
 def feature_findings(
-    evidence: Evidence, names: list[str], association: Floats, gaps: Collection[str]
+    evidence: Evidence, names: list[str], association: Floats, blank: Collection[int]
 ) -> list[Finding]:
-    """Largest first. `gaps` are the features that the synthetic table has no usable values of."""
-    blank = {names.index(name) for name in gaps}
+    """Largest first. `blank` are the features that the synthetic table has no usable values of."""
     change, ratios = evidence.synthetic - evidence.real, ratio(evidence.synthetic, evidence.real)
     findings = []
     for at, code in _codes(evidence, blank, THRESHOLDS.noise_units).items():
@@ -89,9 +88,9 @@ def feature_findings(
     return findings
 
 
-def in_doubt(evidence: Evidence) -> bool:
+def in_doubt(evidence: Evidence, blank: Collection[int]) -> bool:
     """Whether a large difference falls only just short of a finding, which is too close to call a pass."""
-    return bool(_codes(evidence, (), DOUBT_NOISE_UNITS))
+    return bool(_codes(evidence, blank, DOUBT_NOISE_UNITS))
 
 
 def reliance_table(evidence: Evidence, names: list[str]) -> list[Reliance]:

@@ -57,7 +57,7 @@ def judge(
     elif len(reference.schema.features) < MIN_FEATURES:
         obstacle = "too-few-features"
 
-    blank = table.gaps.keys() | table.mismatches.keys()
+    blank = set(range(len(reference.schema.features))) - set(reference.shared_features(table))
     on_features = (
         [] if obstacle else feature_findings(evidence, reference.schema.names, reference.association, blank)
     )
@@ -70,7 +70,7 @@ def judge(
     if not any_signal:
         findings.insert(0, Finding(code="no-signal", severity="critical"))
     findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
-    verdict, reason = decide(relative, findings, obstacle, in_doubt(evidence))
+    verdict, reason = decide(relative, findings, obstacle, in_doubt(evidence, blank))
     return Judgement(evidence, agreement, relative, findings, verdict, reason)
 
 

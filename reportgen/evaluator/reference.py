@@ -34,7 +34,7 @@ class Reference:
             public_bins(self.sample[:, at], feature, options.min_count)
             for at, feature in enumerate(self.schema.features)
         ]
-        self._keys: dict[tuple[int, ...], tuple[Keys, Keys]] = {}
+        self._keys: dict[tuple[int, ...], list[Keys]] = {}
         self._near_checks: dict[tuple[int, ...], NearCopyCheck] = {}
 
     def sample_of(self, table: Table) -> Floats:
@@ -65,11 +65,11 @@ class Reference:
         unusable = table.gaps.keys() | table.mismatches.keys()
         return tuple(at for at, name in enumerate(self.schema.names) if name not in unusable)
 
-    def keys(self, features: tuple[int, ...]) -> tuple[Keys, Keys]:
-        """Row hashes of the real table, and of the table that the test rows come from."""
+    def keys(self, features: tuple[int, ...]) -> list[Keys]:
+        """Row hashes of the real table, then of any holdout. The test rows come from the last."""
         if features not in self._keys:
-            real, holdout = row_keys(self.dataset.real, features), self.dataset.holdout
-            self._keys[features] = real, row_keys(holdout, features) if holdout else real
+            tables = filter(None, (self.dataset.real, self.dataset.holdout))
+            self._keys[features] = [row_keys(table, features) for table in tables]
         return self._keys[features]
 
     def near_copies(self, table: Table) -> CopyEstimate:

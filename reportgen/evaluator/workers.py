@@ -3,10 +3,11 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, parallel_config
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_limits
 
 from reportgen.errors import InputError, ReportgenError
 from reportgen.evaluator.jobs import Job, Workload
@@ -41,8 +42,21 @@ class Workers:
 def _on_one_core(
     function: Callable[[Workload, Job], Result], workload: Workload, job: Job
 ) -> tuple[Job, Result]:
-    with threadpool_limits(1):
-        return job, function(workload, job)
+    # On a cluster, scikit-learn's own joblib calls would otherwise go back to the scheduler.
+    with parallel_config("sequential"), _thread_pools().limit(limits=1):
+        try:
+            return job, function(workload, job)
+        except Exception as error:  # a user's estimator can raise anything
+            table = "the real table" if job.source is None else f"the table {job.source!r}"
+            reason = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+            raise ReportgenError(
+                f"The model {workload.models[job.model].name} failed on {table}: {reason}."
+            ) from error
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 @contextmanager
@@ -50,7 +64,7 @@ def workers(workload: Workload, options: WorkerOptions, progress: Progress | Non
     with ExitStack() as stack:
         # Both of these are process-wide, so they are set and restored here and not by racing threads.
         stack.enter_context(threadpool_limits(1))
-        stack.enter_context(warnings.catch_warnings(action="ignore"))
+        stack.enter_context(warnings.catch_warnings(record=True, action="ignore"))
         if options.scheduler:
             client = stack.enter_context(_connect(options.scheduler))
             stack.enter_context(parallel_config("dask", client=client, scatter=[workload], n_jobs=-1))

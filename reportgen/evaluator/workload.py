@@ -29,14 +29,16 @@ def build_workload(reference: Reference, tables: dict[str, Table], keys: dict[st
 
 def _synthetic_source(reference: Reference, table: Table, keys: Keys) -> Source:
     options = reference.options
-    real_keys, test_keys = reference.keys(reference.shared_features(table))
+    real_keys = reference.keys(reference.shared_features(table))
     pool = working_rows(table, options, "synthetic")
     # Like the real side, a run leaves a fifth out, so that runs differ.
     most = min(int(np.ceil(len(pool) * TRAIN_SHARE)), options.max_train_rows)
     orders = []
     for run, split in enumerate(reference.splits):
         order = stratified_order(pool, table, reference.schema, generator(options.seed, "synthetic", run))
-        clean = without_test_copies(order, keys, np.sort(real_keys[split.train]), test_keys[split.test])
+        clean = without_test_copies(
+            order, keys, np.sort(real_keys[0][split.train]), real_keys[-1][split.test]
+        )
         # A table of nothing but test rows leaves none to fit on. It is a copy, and is found to be one.
         orders.append((clean if len(clean) >= min(MIN_TRAIN_ROWS, most) else order)[:most])
     return Source.of(table, orders)

@@ -31,8 +31,8 @@ class AuditOptions(Options):
     )
     seed: int = option(0, "the seed of every random choice", "N", ge=0)
     max_train_rows: int = option(8000, "the most rows that one model is fitted on", "N", ge=100)
-    max_test_rows: int = option(1500, "the most real test rows in a run", "N", ge=20)
-    max_shap_rows: int = option(100, "the most test rows in a run that SHAP explains", "N", ge=1)
+    max_test_rows: int = option(2000, "the most real test rows in a run", "N", ge=20)
+    max_shap_rows: int = option(200, "the most test rows in a run that SHAP explains", "N", ge=1)
     min_count: int = option(10, "the fewest real rows behind any label or bin that is shown", "N", ge=1)
 
 

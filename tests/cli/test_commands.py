@@ -1,0 +1,146 @@
+import hashlib
+import json
+import shlex
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import reportgen
+from reportgen.cli import main
+
+
+def record(path):
+    return json.loads(Path(path).read_text(encoding="utf-8"))
+
+
+def test_audit_writes_report_html_by_default_and_prints_the_verdict(run):
+    result = run("audit real.csv good.csv --target y")
+    assert (result.status, result.err) == (0, "")
+    assert "consistent" in result.out.lower()
+    assert str(Path("report.html").absolute()) in result.out
+    assert Path("report.html").read_bytes().lower().startswith(b"<!doctype html>")
+
+
+def test_demo_finds_the_planted_flaws(run):
+    assert run("demo -o demo.json").status == 0
+    findings = {(item["code"], item["feature"]) for item in record("demo.json")["candidates"][0]["findings"]}
+    assert findings == {("lost", "late_payments"), ("weakened", "debt_to_income"), ("spurious", "region")}
+
+
+@pytest.mark.parametrize(
+    ("tables", "required", "status"),
+    [
+        ("good.csv", "consistent", 0),
+        ("good.csv bad.csv", "consistent", 1),
+        ("bad.csv", "partial", 0),
+        ("real.csv", "partial", 1),
+    ],
+)
+def test_require_gates_after_writing_the_report(run, tables, required, status):
+    assert run(f"audit real.csv {tables} --target y -o out.json --require {required}").status == status
+    assert Path("out.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "says"),
+    [
+        ("audit real.csv nope.csv --target y", "nope.csv"),
+        ("audit real.csv good.csv --target color", "'colour'"),
+        ("audit real.csv good.csv", "--target"),
+        ("audit real.csv --target y", "synthetic"),
+        ("audit real.csv good.csv --target y -o out.docx", ".html, .pdf"),
+        ("audit real.csv good.csv --target y -o nowhere/out.html", "does not exist"),
+        ("audit real.csv good.csv --target y --metadata audit.json -o audit.json", "one of the inputs"),
+        ("audit real.csv good.csv --target y --runs many", "--runs cannot be 'many'"),
+        ("audit real.csv good.csv --target y --jobs 0", "--jobs"),
+        ("audit real.csv good.csv --target y --sede 1", "--seed"),
+        ("audit real.csv good.csv --target y --method coefficient", "permutation, impurity, shap"),
+        ("audit real.csv good.csv --target y --model forest", "random-forest"),
+        ("audit real.csv good.csv --target y --param linear.C=1", "linear"),
+        ("audit real.csv good.csv --target y --param max_dept=1", "max_depth"),
+        ("audit real.csv good.csv --target y --scoring auc", "roc_auc"),
+        ("audit real.csv good.csv --target y --logo real.csv", "PNG or JPEG"),
+        ("render audit.json -o audit.json", "one of the inputs"),
+        ("render real.csv -o out.html", "not valid JSON"),
+        ("render audit.json --lang fr", "'en' or 'zh'"),
+        ("verify audit.json nope.csv", "nope.csv"),
+        ("audti", "'audit'"),
+    ],
+)
+def test_bad_input_gets_one_sentence_before_any_fit(run, monkeypatch, command, says):
+    monkeypatch.setattr("reportgen.evaluator.workers.Workers.run", lambda *_: pytest.fail("fitting started"))
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    result = run(command)
+    assert result.status == 2
+    assert says in result.err
+    assert len(result.err.splitlines()) == 1
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize(("change", "says"), [(lambda t: t[:5], "rows"), (lambda t: t.assign(y="no"), "'y'")])
+def test_a_real_table_that_cannot_be_modelled_is_refused(run, change, says):
+    change(pd.read_csv("real.csv")).to_csv("real.csv", index=False)
+    result = run("audit real.csv good.csv --target y")
+    assert (result.status, says in result.err) == (2, True)
+
+
+def test_an_unexpected_failure_exits_3_and_keeps_the_old_report(run, monkeypatch):
+    Path("report.html").write_text("old")
+    monkeypatch.setattr("reportgen.report.render", lambda *_: 1 / 0)
+    result = run("render audit.json")
+    assert (result.status, Path("report.html").read_text()) == (3, "old")
+    assert "Traceback" not in result.err
+
+
+def test_candidates_are_named_by_their_files_and_made_unique(run):
+    Path("other").mkdir()
+    pd.read_csv("bad.csv").to_csv("other/good.v2.csv.gz", index=False)
+    run("audit real.csv good.csv other/good.v2.csv.gz --target y -o out.json")
+    assert [candidate["name"] for candidate in record("out.json")["candidates"]] == ["good", "good-2"]
+
+
+def test_an_unusable_candidate_does_not_sink_the_rest(run, caplog):
+    Path("broken.csv").write_bytes(b"\xff\xfe\x00")
+    assert run("audit real.csv broken.csv good.csv --target y -o out.json -o out.html").status == 0
+    assert [item["verdict"] for item in record("out.json")["candidates"]] == ["inconclusive", "consistent"]
+    assert "broken cannot be audited" in caplog.text
+
+
+def test_the_recorded_command_repeats_the_audit(run):
+    run("audit real.csv bad.csv --target y --exclude other --seed 7 --param max_depth=4 -o first.json")
+    first = record("first.json")
+    assert main([*shlex.split(first["provenance"]["command"])[1:], "-o", "second.json"]) == 0
+    assert record("second.json")["candidates"] == first["candidates"]
+
+
+def test_render_needs_no_data_and_gives_the_audits_own_bytes(run):
+    run("audit real.csv bad.csv --target y -o a.json -o a.html -o a.md")
+    for table in Path().glob("*.csv"):
+        table.unlink()
+    assert run("render a.json -o b.html b.md -o b.json").status == 0
+    for suffix in ("html", "md", "json"):
+        assert Path(f"a.{suffix}").read_bytes() == Path(f"b.{suffix}").read_bytes()
+
+
+def test_render_can_add_to_the_cover(run):
+    run("render audit.json -o titled.json --title Release")
+    assert reportgen.load("titled.json").record.cover.title == "Release"
+
+
+def test_verify_tells_the_audited_file_from_any_other(run):
+    assert record("audit.json")["real"]["sha256"] == hashlib.sha256(Path("real.csv").read_bytes()).hexdigest()
+    Path("good.csv").rename("received.csv")
+    result = run("verify audit.json received.csv")
+    assert (result.status, "synthetic table 'good'" in result.out) == (0, True)
+    assert run("verify audit.json received.csv bad.csv").status == 1
+
+
+def test_inspect_shows_kinds_and_why_a_column_is_left_out(run):
+    pd.read_csv("real.csv").assign(unit="[red]kg").rename(columns={"other": "[b]x"}).to_csv(
+        "real.csv", index=False
+    )
+    lines = run("inspect real.csv good.csv --target y").out.splitlines()
+    assert any("colour" in line and "categorical" in line for line in lines)
+    assert any("unit" in line and "constant" in line for line in lines)
+    assert any("[b]x" in line and "absent" in line for line in lines)

@@ -1,0 +1,101 @@
+"""What must not, and what must only as text, reach any of the five formats."""
+
+import base64
+import html
+import io
+import json
+import re
+from email import message_from_bytes, policy
+
+import pandas as pd
+import pytest
+from markdown_it import MarkdownIt
+from PIL import Image, PngImagePlugin
+from pypdf import PdfReader
+
+from tests.simulated import audit, table
+
+SUFFIXES = (".html", ".pdf", ".json", ".md", ".eml")
+
+
+def readable(content, suffix):
+    """All the text in a document, and in what is attached to it."""
+    if suffix == ".pdf":
+        pdf = PdfReader(io.BytesIO(content))
+        attached = [item.decode() for items in pdf.attachments.values() for item in items]
+        return "\n".join([*(page.extract_text() for page in pdf.pages), str(pdf.metadata), *attached])
+    if suffix == ".eml":
+        message = message_from_bytes(content, policy=policy.default)
+        parts = [part for part in message.walk() if part.get_content_maintype() not in ("multipart", "image")]
+        texts = [readable(part.get_payload(decode=True), (part.get_filename() or "")[-4:]) for part in parts]
+        return "\n".join([*map(str, message.values()), *texts])
+    return content.decode()
+
+
+def documents(report, folder):
+    report.save(*(folder / f"out{suffix}" for suffix in SUFFIXES))
+    return {suffix: readable((folder / f"out{suffix}").read_bytes(), suffix) for suffix in SUFFIXES}
+
+
+@pytest.mark.parametrize("task", ["classification", "regression"])
+def test_one_persons_values_are_in_no_format(pango, tmp_path, task):
+    def people(seed, **weights):
+        frame = table(seed, 600, **weights)
+        frame = frame.assign(
+            a=(frame.a * 1000 + 5000).round(), email=[f"p{seed}.{n}@example.org" for n in frame.index]
+        )
+        return frame if task == "classification" else frame.assign(y=frame.b * 100 + (frame.y == "yes") * 500)
+
+    real, synthetic = people(0, colour=2), people(1, a=0, colour=-2)
+    outcome = "quetzalpox" if task == "classification" else 2718.25
+    real.loc[0, ["a", "b", "colour", "email", "y"]] = [
+        98765432,
+        -4.56789,
+        "zaffre",
+        "one.person@example.org",
+        outcome,
+    ]
+    real.loc[1:8, "colour"] = "zaffre"
+    synthetic = pd.concat([synthetic, *[real[:1]] * 40])
+    folder = tmp_path / "secret-project"
+    folder.mkdir()
+    for name, frame in {"real": real, "synthetic": synthetic}.items():
+        frame.to_csv(folder / f"{name}.csv", index=False)
+
+    report = audit(folder / "real.csv", folder / "synthetic.csv", encoding=f"{folder / 'real.csv'}=utf-8")
+    assert {"a", "colour"} <= {item.feature for item in report.record.candidates[0].distributions}
+    for suffix, text in documents(report, folder).items():
+        for secret in (
+            "98765432",
+            "98,765,432",
+            "4.56789",
+            "zaffre",
+            "one.person",
+            "@example.org",
+            "secret-project",
+            str(outcome),
+        ):
+            assert secret not in text, (suffix, secret)
+
+
+def test_hostile_names_and_titles_stay_text_in_every_format(pango, tmp_path):
+    name, title = "<img src=x onerror=a()> $1 $2", "<script>b()</script> [c](http://example.org) {{7*7}}"
+    real, synthetic = (frame.rename(columns={"a": name}) for frame in (table(0, 600), table(1, 600, a=0)))
+    texts = documents(audit(real, synthetic, title=title), tmp_path)
+    pages = [texts[".html"], MarkdownIt("commonmark").enable("table").render(texts[".md"])]
+    message = message_from_bytes((tmp_path / "out.eml").read_bytes(), policy=policy.default)
+    for page in [*pages, message.get_body(["html"]).get_content()]:
+        assert not re.search('<script|<img src=x|href="http://example', page)
+        assert name in html.unescape(page)
+    assert title in html.unescape(texts[".html"])
+    assert title in message["Subject"]
+    assert name in " ".join(texts[".pdf"].split())
+    assert json.loads(texts[".json"])["cover"]["title"] == title
+
+
+def test_a_logo_loses_its_metadata(tmp_path):
+    (notes := PngImagePlugin.PngInfo()).add_text("Source", "C:/secret-project")
+    Image.new("RGB", (2000, 500), "navy").save(tmp_path / "logo.png", pnginfo=notes)
+    png = base64.b64decode(audit(table(0, 200), table(1, 200), logo=tmp_path / "logo.png").record.cover.logo)
+    assert b"secret-project" not in png
+    assert Image.open(io.BytesIO(png)).size == (480, 120)

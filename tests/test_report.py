@@ -1,0 +1,102 @@
+"""The Python API."""
+
+import json
+from pathlib import Path
+
+import matplotlib
+import numpy as np
+import pandas as pd
+import pytest
+
+import reportgen
+from reportgen.outputs import write_outputs
+from tests.simulated import audit, table
+
+
+@pytest.fixture(scope="module")
+def report():
+    return audit(table(0), {"good": table(1), "bad": table(2, b=0)})
+
+
+def test_verdicts_findings_and_importances(report):
+    assert (report.verdicts, report.verdict) == ({"good": "consistent", "bad": "partial"}, "partial")
+    assert (report.meets("partial"), report.meets("consistent")) == (True, False)
+    [finding] = report.findings
+    assert (finding.candidate, finding.code, finding.feature) == ("bad", "lost", "b")
+    assert list(report.importances.query("candidate == 'good'").feature) == [
+        "a",
+        "b",
+        "noise",
+        "other",
+        "colour",
+    ]
+
+
+def test_a_saved_record_loads_whole(report, tmp_path):
+    report.save(tmp_path / "audit.json")
+    assert reportgen.load(tmp_path / "audit.json").record == report.record
+
+
+def test_a_notebook_gets_the_page_in_a_frame(report):
+    assert report._repr_html_().startswith("<iframe")
+    assert "&lt;svg" in report._repr_html_()
+
+
+def test_the_callers_state_is_untouched(tmp_path):
+    real, synthetic = table(0, 300), table(1, 300)
+    np.random.seed(1)
+    settings = dict.copy(matplotlib.rcParams)
+    audit(real, synthetic).save(tmp_path / "report.html")
+    assert np.random.random() == np.random.RandomState(1).random()
+    assert dict.copy(matplotlib.rcParams) == settings
+    pd.testing.assert_frame_equal(real, table(0, 300))
+    pd.testing.assert_frame_equal(synthetic, table(1, 300))
+
+
+def test_integer_column_names():
+    report = audit(*(table(seed, 300).set_axis(range(6), axis=1) for seed in (0, 1)), target=5)
+    assert list(report.importances.feature) == ["0", "1", "2", "3", "4"]
+
+
+def test_an_unknown_option_names_the_nearest():
+    with pytest.raises(reportgen.InputError, match="did you mean 'model'"):
+        audit(table(0), table(1), models=["linear"])
+
+
+def test_no_file_is_replaced_unless_all_can_be_written(tmp_path):
+    (tmp_path / "a.html").write_text("old")
+    with pytest.raises(reportgen.ReportgenError, match=r"b\.html"):
+        write_outputs({tmp_path / "a.html": b"new", tmp_path / "gone" / "b.html": b"new"})
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.html": "old"}
+
+
+@pytest.mark.parametrize(
+    ("edit", "says"),
+    [
+        (lambda record: record["candidates"][1].update(verdict="consistent"), "was edited"),
+        (lambda record: record["candidates"][0]["reliance"].pop(), "was edited"),
+        (lambda record: record["candidates"][0].update(verdict="fine"), r"candidates\.0\.verdict"),
+        (lambda record: record.pop("checksum"), "was edited"),
+        (lambda record: record.update(format_version=99), "newer format"),
+        (lambda record: record.clear(), "not an audit record"),
+    ],
+)
+def test_an_edited_or_newer_record_is_refused(report, tmp_path, edit, says):
+    edit(content := json.loads(report.record.to_json()))
+    (tmp_path / "audit.json").write_text(json.dumps(content))
+    with pytest.raises(reportgen.InputError, match=says):
+        reportgen.load(tmp_path / "audit.json")
+
+
+def test_a_reformatted_record_still_loads(report, tmp_path):
+    text = json.dumps(json.loads(report.record.to_json()), sort_keys=True, indent=4).replace(".0,", ",")
+    (tmp_path / "audit.json").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    assert reportgen.load(tmp_path / "audit.json").record == report.record
+
+
+def test_a_format_1_record_opens_whole_and_renders(tmp_path):
+    fixture = Path(__file__).parent / "fixtures" / "format-1.json"
+    report = reportgen.load(fixture)
+    assert json.loads(report.record.to_json()) == json.loads(fixture.read_text(encoding="utf-8"))
+    report.save(tmp_path / "card.md", tmp_path / "report.html")
+    assert report.record.candidates[0].input.sha256 in (tmp_path / "card.md").read_text(encoding="utf-8")
