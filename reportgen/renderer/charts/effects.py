@@ -78,7 +78,7 @@ def _predicted(say: Wording, target: Target, effect: Curve) -> str:
         return unmark(say("effects.prediction", target=name(target.name, 24)))
     if effect.outcome is None:
         return say("effects.unnamed")
-    return unmark(say("effects.probability", outcome=name(effect.outcome, 20)))
+    return say.plain(say("effects.probability", outcome=name(effect.outcome, 20)))
 
 
 def _likeness(effect: Curve) -> str:
