@@ -22,12 +22,12 @@ Severity = Literal["critical", "warning", "note"]
 Mismatch = Literal["scale", "labels", "kind"]
 Unusable = Literal["unreadable", "no-target", "target-mismatch", "no-shared-columns", "too-few-rows"]
 Undefined = Literal[
-    "unusable", "no-holdout", "no-signal", "no-effects", "all-tied", "too-few-features", "too-few-rows",
-    "no-values", "score-undefined",
+    "unusable", "no-holdout", "no-signal", "no-effects", "all-tied", "too-few-features",
+    "no-ceiling", "no-values", "score-undefined",
 ]  # fmt: skip
 VerdictReason = Literal[
     "agrees",  # consistent
-    "feature-findings", "reduced-agreement", "class-findings",  # partial
+    "feature-findings", "reduced-agreement", "reduced-score", "class-findings",  # partial
     "low-agreement", "reversed", "missing-class",  # inconsistent
     "no-signal", "too-few-rows", "too-few-features", "too-noisy",  # inconclusive
     "copied", "mismatch", "unusable",  # inconclusive
@@ -318,6 +318,8 @@ class Thresholds(Part):
     """A feature is flagged when reliance differs by all three of these."""
     reversal: float
     """Effects that correlate below this are reversed."""
+    score: float
+    """The share of the real model's lead over a constant, in the first score, that must be kept."""
     copied: float
     """From this share of copied rows on, a table is never consistent."""
     min_rows: Count

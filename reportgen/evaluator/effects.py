@@ -12,6 +12,8 @@ from reportgen.evaluator.plan import Roles
 from reportgen.record import Metric
 from reportgen.tables.dataset import Floats
 
+MIN_CEILING = 0.1
+
 
 @dataclass(frozen=True)
 class Pair:
@@ -91,7 +93,8 @@ class Evidence:
         """Values with the mean and the spread of agreement over ceiling, by the delta method."""
         agreement, ceiling = self.per_run_agreement(), self.halves.agreement()
         mean_ceiling = mean_of_defined(ceiling + 0 * agreement)
-        if mean_ceiling is None or mean_ceiling <= 0:
+        # A ceiling that cannot be told from 0 is nothing to divide by.
+        if mean_ceiling is None or mean_ceiling <= max(MIN_CEILING, np.nanstd(ceiling)):
             return np.full(len(agreement), np.nan)
         relative = np.nanmean(agreement + 0 * ceiling) / mean_ceiling
         return relative + (agreement - relative * ceiling) / mean_ceiling
@@ -102,4 +105,5 @@ def agreement_metrics(evidence: Evidence, has_signal: bool) -> tuple[Metric, Met
     ceiling = mean_of_defined(evidence.halves.agreement())
     metric = partial(estimate, reason="no-effects", shared=evidence.shared, chance=0)
     agreement = metric(evidence.per_run_agreement(), bounds=(-1, 1), ceiling=ceiling)
-    return agreement, metric(evidence.per_run_relative(), ceiling=1) if has_signal else undefined("no-signal")
+    relative = metric(evidence.per_run_relative(), reason="no-ceiling", ceiling=1)
+    return agreement, relative if has_signal else undefined("no-signal")

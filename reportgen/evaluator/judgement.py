@@ -7,10 +7,11 @@ from reportgen.evaluator.feature_findings import feature_findings, in_doubt
 from reportgen.evaluator.intervals import shared_rows
 from reportgen.evaluator.jobs import Workload
 from reportgen.evaluator.measure import Measurement
-from reportgen.evaluator.performance import has_signal
+from reportgen.evaluator.performance import has_signal, score_falls_short
 from reportgen.evaluator.plan import Roles, Trial
 from reportgen.evaluator.reference import Reference
-from reportgen.evaluator.verdict import MIN_CASES, MIN_FEATURES, THRESHOLDS, decide
+from reportgen.evaluator.sampling import TRAIN_SHARE, case_share
+from reportgen.evaluator.verdict import MIN_CASES, MIN_FEATURES, THRESHOLDS, Grounds, decide
 from reportgen.record import Finding, Metric, Verdict, VerdictReason
 from reportgen.tables.dataset import Table
 
@@ -36,8 +37,7 @@ def judge(
     on_table: list[Finding],
 ) -> Judgement:
     """`on_table` are the findings that needed no model."""
-    real = reference.dataset.real
-    rows = min(len(table.y), len(real.y))
+    rows = min(len(table.y), len(reference.dataset.real.y))
     evidence = Evidence.of(runs, shared_rows(trial.half_rows, rows))
     any_signal = has_signal(
         workload, [run.all_real.predictions for run in runs], reference.distinct_test_rows
@@ -49,7 +49,7 @@ def judge(
     agreement, relative = agreement_metrics(evidence, signal)
 
     obstacle: VerdictReason | None = None
-    cases = rows * (real.y > 0).mean() if reference.schema.classes else rows
+    cases = min(rows, trial.rows / TRAIN_SHARE) * case_share(reference.dataset)
     if rows < THRESHOLDS.min_rows or cases < MIN_CASES or signal != any_signal:
         obstacle = "too-few-rows"
     elif not signal:
@@ -70,7 +70,8 @@ def judge(
     if not any_signal:
         findings.insert(0, Finding(code="no-signal", severity="critical"))
     findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
-    verdict, reason = decide(relative, findings, obstacle, in_doubt(evidence, blank))
+    short = score_falls_short(workload, runs, evidence.shared)
+    verdict, reason = decide(Grounds(relative, findings, obstacle, in_doubt(evidence, blank), short))
     return Judgement(evidence, agreement, relative, findings, verdict, reason)
 
 

@@ -3,11 +3,12 @@
 import numpy as np
 
 from reportgen.evaluator.disclosure import public_scorer
-from reportgen.evaluator.intervals import estimate, mean_of_defined
+from reportgen.evaluator.intervals import estimate, half_width, mean_of_defined
 from reportgen.evaluator.jobs import Workload
 from reportgen.evaluator.measure import Measurement
 from reportgen.evaluator.plan import Roles
 from reportgen.evaluator.scoring import score
+from reportgen.evaluator.verdict import THRESHOLDS
 from reportgen.record import Score, Task
 from reportgen.tables.dataset import Floats
 
@@ -52,12 +53,26 @@ def scores(workload: Workload, runs: list[Roles[Measurement]]) -> list[Score]:
     return results
 
 
+def score_falls_short(workload: Workload, runs: list[Roles[Measurement]], shared: float) -> bool:
+    """Whether the synthetic model clearly loses much of the real model's lead over a constant."""
+    real = _lead(workload, [run.real.predictions for run in runs])
+    shortfall = real - _lead(workload, [run.synthetic.predictions for run in runs])
+    real, shortfall = (values[np.isfinite(shortfall)] for values in (real, shortfall))
+    if len(shortfall) < 2:
+        return False
+    return shortfall.mean() > max((1 - THRESHOLDS.score) * real.mean(), half_width(shortfall, shared))
+
+
+def _lead(workload: Workload, predictions: list[Floats]) -> Floats:
+    metric = SCORES[workload.schema.task][0]
+    return _per_run(metric, workload, predictions) - _per_run(
+        metric, workload, _constant_predictions(workload)
+    )
+
+
 def has_signal(workload: Workload, predictions: list[Floats], distinct_test_rows: int) -> bool:
     """Whether predictions beat a constant, and follow the outcome by more than chance would allow."""
-    metric = SCORES[workload.schema.task][0]
-    gain = mean_of_defined(
-        _per_run(metric, workload, predictions) - _per_run(metric, workload, _constant_predictions(workload))
-    )
+    gain = mean_of_defined(_lead(workload, predictions))
     products, variances = [], []
     for probe, predicted in zip(workload.probes, predictions, strict=True):
         actual = workload.schema.outcomes(probe.y)

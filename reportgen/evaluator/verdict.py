@@ -1,5 +1,8 @@
 """The thresholds, and the rules that turn agreement and findings into a verdict."""
 
+import math
+from dataclasses import dataclass
+
 from reportgen.record import Finding, Metric, Thresholds, Verdict, VerdictReason
 
 THRESHOLDS = Thresholds(
@@ -9,6 +12,7 @@ THRESHOLDS = Thresholds(
     reliance_factor=2.0,
     reliance_share=0.05,
     reversal=-0.2,
+    score=0.75,
     copied=0.3,
     min_rows=100,
 )
@@ -18,34 +22,50 @@ MIN_CASES = 25
 FEATURE_CODES = ("reversed", "lost", "spurious", "weakened", "inflated", "distorted", "moved")
 
 
-def decide(
-    relative: Metric, findings: list[Finding], obstacle: VerdictReason | None, doubt: bool
-) -> tuple[Verdict, VerdictReason]:
-    """`obstacle` is why the data cannot tell, if it cannot. `doubt`: a feature nearly has a finding."""
+@dataclass(frozen=True)
+class Grounds:
+    """All that a verdict rests on."""
 
-    def found(*codes: str, severities: tuple[str, ...] = ("critical", "warning")) -> bool:
-        return any(finding.code in codes and finding.severity in severities for finding in findings)
+    relative: Metric
+    findings: list[Finding]
+    obstacle: VerdictReason | None
+    """Why the data cannot tell, if it cannot."""
+    doubt: bool
+    """Whether a feature nearly has a finding."""
+    score_falls_short: bool
+    """Effects are differences, so they cannot show that every prediction is too high or too low."""
 
-    # A lost class is a fact about the table, and needs no model to see.
-    if found("missing-class", severities=("critical",)):
-        return "inconsistent", "missing-class"
-    if obstacle:
-        return "inconclusive", obstacle
-    if found("reversed"):
-        return "inconsistent", "reversed"
-    if relative.value is None or relative.low is None or relative.high is None:
-        return "inconclusive", "too-noisy"
-    short = relative.high < 1
-    if relative.value < THRESHOLDS.inconsistent and (short or found(*FEATURE_CODES)):
-        return "inconsistent", "low-agreement"
-    if found(*FEATURE_CODES):
-        return "partial", "feature-findings"
-    if relative.value < THRESHOLDS.consistent and short:
-        return "partial", "reduced-agreement"
-    if found("missing-class", "unknown-class"):
-        return "partial", "class-findings"
-    if found("copied", severities=("critical",)):
-        return "inconclusive", "copied"
-    if doubt or relative.value < THRESHOLDS.consistent or relative.low < THRESHOLDS.inconsistent:
-        return "inconclusive", "too-noisy"
-    return "consistent", "agrees"
+    def found(self, *codes: str, severities: tuple[str, ...] = ("critical", "warning")) -> bool:
+        return any(finding.code in codes and finding.severity in severities for finding in self.findings)
+
+
+def decide(grounds: Grounds) -> tuple[Verdict, VerdictReason]:
+    """The first rule that applies. An undefined figure passes no comparison."""
+    relative, found = grounds.relative, grounds.found
+    value, low, high = (
+        math.nan if end is None else end for end in (relative.value, relative.low, relative.high)
+    )
+    rules: list[tuple[object, Verdict, VerdictReason]] = [
+        # A lost class is a fact about the table, and needs no model to see.
+        (found("missing-class", severities=("critical",)), "inconsistent", "missing-class"),
+        (grounds.obstacle, "inconclusive", grounds.obstacle or "too-noisy"),
+        (found("reversed"), "inconsistent", "reversed"),
+        (
+            value < THRESHOLDS.inconsistent and (high < 1 or found(*FEATURE_CODES)),
+            "inconsistent",
+            "low-agreement",
+        ),
+        (found(*FEATURE_CODES), "partial", "feature-findings"),
+        (value < THRESHOLDS.consistent and high < 1, "partial", "reduced-agreement"),
+        (found("missing-class", "unknown-class"), "partial", "class-findings"),
+        (grounds.score_falls_short, "partial", "reduced-score"),
+        (found("copied", severities=("critical",)), "inconclusive", "copied"),
+        (
+            value >= THRESHOLDS.consistent and low >= THRESHOLDS.inconsistent and not grounds.doubt,
+            "consistent",
+            "agrees",
+        ),
+    ]
+    return next(
+        ((verdict, reason) for applies, verdict, reason in rules if applies), ("inconclusive", "too-noisy")
+    )

@@ -210,6 +210,7 @@ def rules(say: Wording, record: Record) -> list[tuple[str, str]]:
     values = {
         "upper": numbers.percent(limits.consistent),
         "lower": numbers.percent(limits.inconsistent),
+        "score": numbers.percent(limits.score),
         "copied": numbers.percent(limits.copied),
         "share": numbers.percent(limits.reliance_share),
         "noise": numbers.brief(limits.noise_units),

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cache
-from importlib import import_module
 
 from reportgen.errors import InputError
 from reportgen.record import Record
@@ -36,11 +35,6 @@ def render(record: Record, suffixes: Iterable[str], lang: str) -> dict[str, byte
         ".eml": lambda: mail.draft(record, lang, html()),
     }
     return {suffix: writers[suffix]() for suffix in wanted}
-
-
-def warm_up() -> None:
-    """Import the drawing libraries ahead of need. It is safe to call on another thread."""
-    import_module("reportgen.renderer.charts.gallery")
 
 
 def _check_choice(suffixes: Iterable[str], lang: str) -> None:

@@ -178,10 +178,7 @@ def recommendation(say: Wording, record: Record) -> str:
     chosen = [entry.candidate for entry in selection.ranked(record) if entry.place.recommended]
     if not chosen:
         return say("ranking.none", count=len(record.candidates))
-    key = (
-        "ranking.choose" if all(each.verdict == "consistent" for each in chosen) else "ranking.best_of_flawed"
-    )
-    return say(key, names=say.names([each.name for each in chosen]), count=len(chosen))
+    return say("ranking.choose", names=say.names([each.name for each in chosen]), count=len(chosen))
 
 
 def ranking_notes(say: Wording, record: Record) -> list[str]:

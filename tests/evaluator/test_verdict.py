@@ -159,3 +159,12 @@ def test_an_effect_invented_across_many_categories_is_seen():
     rng = np.random.default_rng(0)
     report = audit(population.sample(2000, rng), population.sample(2000, rng, "spurious"))
     assert ("spurious", "x14") in found(report)
+
+
+def test_a_target_that_is_too_high_throughout_is_not_consistent():
+    def priced(frame, offset):
+        return frame.assign(y=2 * frame.a + frame.b + frame.other / 2 + offset).drop(columns="other")
+
+    candidate = audit(priced(REAL, 0), priced(GOOD, 2)).record.candidates[0]
+    assert (candidate.verdict, candidate.reason) == ("partial", "reduced-score")
+    assert candidate.relative_agreement.value > 0.95

@@ -74,9 +74,9 @@ def test_a_figure_that_could_puzzle_is_explained(reason, relative, explanation):
 
 
 def test_a_null_agreement_is_given_its_reason_and_no_figure():
-    nothing = Metric(value=None, reason="too-few-rows")
+    nothing = Metric(value=None, reason="no-ceiling")
     text = summary(changed(candidate(reason="too-few-rows", findings=[]), relative_agreement=nothing))
-    assert "not computed: too few rows" in text
+    assert "not computed: even two samples" in text
     assert "%" not in text
 
 
@@ -103,11 +103,6 @@ def test_a_chain_of_ties_is_not_said_to_be_one_group():
     assert "'b' and 'c' apart" in chain
     assert "'a', 'b' and 'c' apart" in group
     assert group.count("apart") == 1
-
-
-def test_the_best_of_flawed_tables_is_not_called_consistent():
-    text = summary(candidate("a"), candidate("b"), ranking=[place("a", recommended=True), place("b")])
-    assert "not fully consistent" in text.splitlines()[0]
 
 
 def test_control_characters_cannot_reach_a_terminal():
