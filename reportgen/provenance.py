@@ -71,14 +71,13 @@ def _without_folder(value: Any, inputs: list[Path]) -> Any:
 
 
 def _given(group: Options) -> Iterator[tuple[str, str | bool | None]]:
-    """Options that differ from their default. None marks a value that a command line cannot spell."""
+    """The options that were set, and the seed. None marks a value that a command line cannot spell."""
 
     def spelled(value: Any) -> str | None:
         return str(value) if isinstance(value, str | int | float | None) else None
 
-    for name, field in type(group).model_fields.items():
-        value = getattr(group, name)
-        if value == field.default and name != "seed":
+    for name, value in group:
+        if value is False or (name not in group.model_fields_set and name != "seed"):
             continue
         if isinstance(value, dict):
             yield from ((name, spelled(item) and f"{key}={item}") for key, item in value.items())

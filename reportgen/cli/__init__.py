@@ -1,14 +1,26 @@
 """The `reportgen` command."""
 
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from reportgen.cli.parser import parse_arguments
 from reportgen.errors import ReportgenError
 
 INTERRUPTED = 130
+
+
+def launch() -> NoReturn:
+    """The process's entry point."""
+    # Importing the libraries makes a million objects that all stay alive. Searching them for cycles, now and
+    # at exit, would take a fifth of a small audit's time.
+    gc.set_threshold(1_000_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

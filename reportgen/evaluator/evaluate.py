@@ -6,6 +6,7 @@ from reportgen.evaluator.copies import row_keys
 from reportgen.evaluator.plan import run_trials
 from reportgen.evaluator.ranking import rank
 from reportgen.evaluator.reference import Reference
+from reportgen.evaluator.sampling import with_caps_for
 from reportgen.evaluator.verdict import THRESHOLDS
 from reportgen.evaluator.workers import Progress, workers
 from reportgen.evaluator.workload import build_workload
@@ -22,7 +23,7 @@ def evaluate(
     provenance: Provenance,
     progress: Progress | None = None,
 ) -> Record:
-    schema = dataset.schema
+    schema, options = dataset.schema, with_caps_for(dataset, options)
     reference = Reference(dataset, options)
     tables = {name: table for name, table in dataset.candidates.items() if isinstance(table, Table)}
     keys = {name: row_keys(table, reference.shared_features(table)) for name, table in tables.items()}

@@ -1,5 +1,6 @@
 """Which rows each run trains and tests on. Every choice is seeded by what it is for."""
 
+import math
 import zlib
 from dataclasses import dataclass
 
@@ -16,6 +17,8 @@ TRAIN_SHARE = 1 - 1 / FOLDS
 # One fit's effects (test rows x features x outputs) are held in memory.
 MAX_EFFECT_CELLS = 3_000_000
 MIN_TEST_ROWS = 50
+WANTED_CASES = 250
+MAX_CAP_GROWTH = 10
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,19 @@ class Split:
     train: Rows
     test: Rows
     """Rows of the holdout if there is one, else of the real table."""
+
+
+def case_share(dataset: Dataset) -> float:
+    """The share of real rows outside the commonest class; 1 for regression."""
+    return float((dataset.real.y > 0).mean()) if dataset.schema.classes else 1.0
+
+
+def with_caps_for(dataset: Dataset, options: AuditOptions) -> AuditOptions:
+    """Raise the default caps where they would leave too few cases of a rare outcome, such as fraud."""
+    default = AuditOptions.model_fields["max_train_rows"].default
+    growth = min(math.ceil(WANTED_CASES / (default * case_share(dataset))), MAX_CAP_GROWTH)
+    unset = {"max_train_rows", "max_test_rows"} - options.model_fields_set
+    return options.model_copy(update={cap: getattr(options, cap) * growth for cap in unset})
 
 
 def generator(seed: int, *purpose: str | int) -> np.random.Generator:

@@ -30,8 +30,10 @@ class AuditOptions(Options):
         None, "the K of the top-K overlap (default: 5, or half the features if fewer)", "K", ge=1
     )
     seed: int = option(0, "the seed of every random choice", "N", ge=0)
-    max_train_rows: int = option(8000, "the most rows that one model is fitted on", "N", ge=100)
-    max_test_rows: int = option(2000, "the most real test rows in a run", "N", ge=20)
+    max_train_rows: int = option(
+        6000, "the most rows that one model is fitted on; more for rare cases", "N", ge=100
+    )
+    max_test_rows: int = option(2000, "the most real test rows in a run; more for rare cases", "N", ge=20)
     max_shap_rows: int = option(200, "the most test rows in a run that SHAP explains", "N", ge=1)
     min_count: int = option(10, "the fewest real rows behind any label or bin that is shown", "N", ge=1)
 

@@ -105,3 +105,10 @@ def test_tuning_compares_under_both_sets_and_never_sees_test_rows():
     assert [model.tuning for model in first] == ["default", "real", "synthetic"]
     assert first[1].hyperparameters != first[0].hyperparameters
     assert [model.hyperparameters for model in first] == [model.hyperparameters for model in second]
+
+
+def test_the_default_caps_grow_for_a_rare_outcome():
+    real, synthetic = (table(seed, 20_000).assign(y=lambda t: t.a + t.b > 3.2) for seed in (0, 1))
+    report = audit(real, synthetic, max_test_rows=3000, runs=3)
+    assert (report.record.procedure.max_train_rows, report.record.procedure.max_test_rows) == (24_000, 3000)
+    assert report.record.candidates[0].train_rows == 16_000

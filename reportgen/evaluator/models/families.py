@@ -30,14 +30,14 @@ _Recipe = tuple[Any, dict[str, Any]]
 
 
 def _random_forest(schema: Schema) -> _Recipe:
-    from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+    from reportgen.evaluator.models.forests import Classifier, Regressor
 
-    forest = RandomForestRegressor() if schema.task == "regression" else RandomForestClassifier()
+    forest = Regressor() if schema.task == "regression" else Classifier()
     # The usual square root seldom offers a split a useful column when most columns are noise.
     features = len(schema.features)
     per_split = max(round(features / 3), min(features, 2))
     # Many trees on half samples agree better from fit to fit than fewer on whole samples at the same cost.
-    return forest, {"n_estimators": 80, "min_samples_leaf": 5, "max_features": per_split, "max_samples": 0.5}
+    return forest, {"n_estimators": 50, "min_samples_leaf": 5, "max_features": per_split, "max_samples": 0.5}
 
 
 def _gradient_boosting(schema: Schema) -> _Recipe:
