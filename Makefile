@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint calibration speed clean
+.PHONY: demo test lint docs calibration speed clean
 
 demo: $(VENV)/installed-product
 	$(BIN)/reportgen demo
@@ -15,6 +15,9 @@ lint: $(VENV)/installed-tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(VENV)/installed-product
+	$(BIN)/python docs/make_samples.py
 
 calibration: $(VENV)/installed-product
 	$(BIN)/python -m benchmarks.calibration

@@ -1,0 +1,82 @@
+"""The docs' examples run, and what they list is what the code has."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import get_args
+
+import jsonschema
+import pytest
+
+from reportgen.cli import main
+from reportgen.cli.parser import COMMANDS
+from reportgen.record import FindingCode, Record
+from reportgen.settings.base import flag
+
+ROOT = Path(__file__).parent.parent
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/command-line.md", "docs/python.md", "docs/sharing.md"])
+def test_the_examples_run(page, tmp_path, monkeypatch, pango):
+    for folder in (tmp_path, tmp_path / "sample_data"):
+        shutil.copytree(ROOT / "sample_data", folder, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S):
+        if language == "toml":
+            Path("audit.toml").write_text(block, encoding="utf-8")
+        elif language == "python":
+            exec(block, names)
+        for command in (
+            re.findall(r"^reportgen (.*)", block.replace("\\\n", ""), re.M) if language == "sh" else []
+        ):
+            assert main(shlex.split(command, comments=True)) == 0, command
+    assert Path("audit.json").exists()
+
+
+def test_every_option_and_finding_is_documented():
+    groups = {
+        group for command in COMMANDS.values() for groups in command.groups.values() for group in groups
+    }
+    flags = {flag(name) for group in groups for name in group.model_fields} - {
+        "--real",
+        "--synthetic",
+        "--output",
+    }
+    assert {
+        word for word in [*flags, *(f"`{code}`" for code in get_args(FindingCode))] if word not in MANUAL
+    } == set()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert (
+            not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text(encoding="utf-8").lower()
+        ), anchor
+
+
+def test_the_published_schema_is_current_and_fits_a_record():
+    schema = json.loads((ROOT / "docs" / "record.schema.json").read_text(encoding="utf-8"))
+    current = Record.model_json_schema()
+    assert {name: part["properties"].keys() for name, part in schema["$defs"].items()} == {
+        name: part["properties"].keys() for name, part in current["$defs"].items()
+    }
+    assert schema["properties"].keys() == current["properties"].keys()
+    jsonschema.validate(
+        json.loads((ROOT / "tests/fixtures/format-1.json").read_text(encoding="utf-8")), schema
+    )
+
+
+def test_the_script_makes_the_sample(tmp_path):
+    subprocess.run([sys.executable, ROOT / "sample_data" / "generate.py", tmp_path], check=True)
+    made = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    assert made == {path.name: path.read_bytes() for path in ROOT.glob("sample_data/*.csv")}
