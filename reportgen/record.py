@@ -27,7 +27,7 @@ Undefined = Literal[
 ]  # fmt: skip
 VerdictReason = Literal[
     "agrees",  # consistent
-    "feature-findings", "reduced-agreement", "reduced-score", "class-findings",  # partial
+    "feature-findings", "reduced-agreement", "reduced-score", "target-shift", "class-findings",  # partial
     "low-agreement", "reversed", "missing-class",  # inconsistent
     "no-signal", "too-few-rows", "too-few-features", "too-noisy",  # inconclusive
     "copied", "mismatch", "unusable",  # inconclusive
@@ -35,13 +35,15 @@ VerdictReason = Literal[
 FindingCode = Literal[
     "lost", "weakened", "inflated", "spurious", "reversed", "distorted", "moved",  # on one feature
     "copied", "missing-class", "unknown-class", "target-leak", "no-signal", "mismatch", "missing-column",
-    "small-table",
+    "small-table", "target-shift", "holdout-drift",
 ]  # fmt: skip
 Cause = Literal[
     "absent", "empty", "constant", "column", "link",  # a feature finding, or missing-column
     "scale", "labels", "kind",  # mismatch
     "values", "missingness",  # target-leak
     "exact", "near",  # copied
+    "chance",  # missing-class
+    "higher", "lower", "shares",  # target-shift
 ]  # fmt: skip
 Scalar = bool | int | float | str | None
 Count = Annotated[int, Field(ge=0)]
@@ -84,6 +86,10 @@ class Input(Part):
     rows_without_target: Count = 0
     rows_with_unknown_class: Count = 0
     """Rows dropped because the real table does not have their class."""
+    duplicate_rows: Count = 0
+    """Repeats of a record that were not used, so that no model is tested on a row that it was fitted on."""
+    capped_targets: Count = 0
+    """Far outlying target values that were moved in, so that no figure gives one of them away."""
     extra_columns: Count = 0
     """Columns ignored because the real table does not have them."""
     missing: dict[str, Count] = {}
@@ -126,14 +132,17 @@ class Finding(Part):
     cause: Cause | None = None
     """For a feature: `column` if its own distribution is off, `link` if only its tie to the target is."""
     ratio: float | None = None
-    """Feature findings: synthetic over real reliance. `small-table`: synthetic over real rows."""
+    """Feature findings: synthetic over real reliance. `small-table`: synthetic over real rows.
+    `target-shift` of a number: the shift of its mean, in real standard deviations."""
     share: Share | None = None
     """`copied`: estimated share of copied rows. `missing-class`: those classes' share of the real rows.
-    `unknown-class`: those classes' share of the synthetic rows."""
+    `unknown-class`: those classes' share of the synthetic rows. `target-shift` of classes: the share of
+    rows that would have to change class."""
     count: Count | None = None
     """`missing-class`: how many classes are missing. `small-table`: the synthetic rows."""
     names: list[str] = []
-    """`moved`: the other columns of the group. `missing-class`: the classes common enough to be named."""
+    """`moved`: the other columns of the group. `missing-class`: the classes common enough to be named.
+    `holdout-drift`: the features whose holdout values hardly overlap the real table's."""
 
 
 class Reliance(Part):
@@ -262,6 +271,9 @@ class PairDifferences(Part):
 class Copies(Part):
     exact: Metric
     """Share of synthetic rows equal to a real row. `ceiling`: share of real rows equal to another one."""
+    close: Metric
+    """Share of synthetic rows that are not equal to a real row, but are three times closer to one than to any
+    other. `ceiling`: the same share of real rows. It needs no holdout."""
     near: Metric
     """Share of synthetic rows closer to a training row than to a holdout row, rescaled to equal sizes.
     `ceiling` is 0.5, or the real rows' own share if the holdout has drifted from the real table."""
