@@ -182,6 +182,8 @@ def input_notes(say: Wording, table: Input) -> str:
     counts = {
         "without_target": table.rows_without_target,
         "unknown_class": table.rows_with_unknown_class,
+        "duplicates": table.duplicate_rows,
+        "capped": table.capped_targets,
         "extra_columns": table.extra_columns,
         "missing": sum(table.missing.values()),
         "non_values": sum(table.non_values.values()),

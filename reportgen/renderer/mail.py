@@ -48,8 +48,7 @@ def _message(record: Record, lang: str, report: str) -> EmailMessage:
 
     message = EmailMessage(SMTP)
     message["Subject"] = _subject(say, record)
-    summary = sentences.summary_text(record, lang)
-    message.set_content(fill("email.txt", lang, summary=summary, **values), cte="quoted-printable")
+    message.set_content(fill("email.txt", lang, **values), cte="quoted-printable")
     message.add_alternative(fill("email.html", lang, **values), subtype="html", cte="quoted-printable")
     if png:
         *_, html = message.iter_parts()

@@ -10,7 +10,6 @@ from reportgen.renderer.wording import Wording, wording
 
 TOP_FINDINGS = 4
 _FRACTIONS = ((1, 10), (1, 8), (1, 6), (1, 5), (1, 4), (1, 3), (2, 5), (1, 2), (2, 3), (3, 4), (1, 1))
-_COLUMN_FAULTS = ("absent", "empty", "constant", "column")
 
 
 def finding_text(record: Record, candidate: Candidate, finding: Finding, lang: str) -> str:
@@ -20,10 +19,14 @@ def finding_text(record: Record, candidate: Candidate, finding: Finding, lang: s
 
 
 def summary_text(record: Record, lang: str) -> str:
-    """The result in a few lines, for a terminal or the text of an email."""
+    """The result in a few lines, for a terminal."""
     say = wording(lang)
-    several = len(record.candidates) > 1
-    return say.plain("\n".join(_ranking_lines(say, record) if several else _verdict_lines(say, record)))
+    caveat = [] if record.holdout else [say("summary.no_holdout_brief")]
+    return say.plain("\n".join([*result_lines(say, record), *caveat]))
+
+
+def result_lines(say: Wording, record: Record) -> list[str]:
+    return _ranking_lines(say, record) if len(record.candidates) > 1 else _verdict_lines(say, record)
 
 
 def title(say: Wording, record: Record) -> str:
@@ -68,6 +71,7 @@ def grounds(say: Wording, record: Record, candidate: Candidate) -> str:
         target=name(record.target.name),
         upper=numbers.percent(limits.consistent),
         lower=numbers.percent(limits.inconsistent),
+        copied=numbers.percent(limits.copied),
         rows=limits.min_rows,
         count=len(features),
         names=say.names(features, 3) or say("finding.unnamed"),
@@ -113,6 +117,7 @@ def observation(say: Wording, record: Record, candidate: Candidate, finding: Fin
         "feature": say("finding.unnamed") if finding.feature is None else name(finding.feature),
         "target": name(record.target.name),
         "size": _how_much(say, finding.ratio),
+        "shift": numbers.fixed(finding.ratio or 0, 2),
         "names": say.names(finding.names, 3) or say("finding.others"),
         "share": say("finding.some") if finding.share is None else numbers.percent(finding.share),
         "count": finding.count or len(finding.names) or 1,
@@ -125,18 +130,15 @@ def observation(say: Wording, record: Record, candidate: Candidate, finding: Fin
         parts.append(say("finding.missing-class.named", **values))
     if reliance and code in ("lost", "weakened", "reversed", "distorted"):
         parts.append(say("finding.real_weight", share=numbers.percent(reliance.real)))
-    if code in (*selection.FEATURE_CODES, "missing-column") and cause in (*_COLUMN_FAULTS, "link"):
+    if f"cause.{cause}" in say.entries:
         parts.append(say(f"cause.{cause}", **values))
     return say.sentences(*parts)
 
 
 def remedy(say: Wording, finding: Finding) -> str:
-    if (
-        finding.code in selection.FEATURE_CODES
-        and finding.code != "moved"
-        and finding.cause in _COLUMN_FAULTS
-    ):
-        return say(f"remedy.{finding.cause}")
+    by_cause = f"remedy.{finding.cause}"
+    if by_cause in say.entries and finding.code not in ("moved", "missing-column"):
+        return say(by_cause)
     return say(f"finding.{finding.code}.step")
 
 

@@ -19,13 +19,13 @@ AWKWARD = [
 ]
 VERDICTS = {
     "consistent": ["agrees"],
-    "partial": ["feature-findings", "reduced-agreement", "class-findings"],
+    "partial": ["feature-findings", "reduced-agreement", "reduced-score", "target-shift", "class-findings"],
     "inconsistent": ["low-agreement", "reversed", "missing-class"],
     "inconclusive": ["no-signal", "too-few-rows", "too-few-features", "too-noisy", "copied", "mismatch"],
 }
 THRESHOLDS = r.Thresholds(
     consistent=0.9, inconsistent=0.6, noise_units=3, reliance_factor=2, reliance_share=0.05,
-    reversal=-0.3, score=0.75, copied=0.3, min_rows=100,
+    reversal=-0.3, score=0.75, copied=0.1, min_rows=100,
 )  # fmt: skip
 
 
@@ -53,6 +53,7 @@ def every_finding(features):
     """One of each code, with each cause that has its own wording."""
     causes = {"mismatch": get_args(r.Mismatch), "target-leak": ["values", "missingness"]}
     causes |= {"copied": ["exact", "near"], "lost": ["absent", "empty", "constant", "column", "link"]}
+    causes |= {"target-shift": ["higher", "lower", "shares"], "missing-class": [None, "chance"]}
     return [
         finding(
             code, features[i % len(features)], cause=cause, ratio=0.25, share=0.4, count=2, names=features[:2]
@@ -159,7 +160,7 @@ def candidate(
             for i, name in enumerate(features)
         ],
         pairs=r.PairDifferences(columns=paired, difference=cells, reference=cells, mean=metric(0.1, 0.02)),
-        copies=r.Copies(exact=r.Metric(value=0, ceiling=0), near=metric(0.5, 0.5)),
+        copies=r.Copies(exact=r.Metric(value=0, ceiling=0), close=metric(0.06, 0.05), near=metric(0.5, 0.5)),
     )  # fmt: skip
 
 
@@ -259,7 +260,7 @@ def undefined():
             curves=[changed(curve("age", [r.Bin(kind="range")]), outcome=None), curve("hours", [])],
             column_distances=[changed(each, distance=nothing) for each in full.column_distances],
             pairs=r.PairDifferences(columns=NAMES[:2], difference=blank, reference=blank, mean=nothing),
-            copies=r.Copies(exact=nothing, near=nothing),
+            copies=r.Copies(exact=nothing, close=nothing, near=nothing),
         )
     )
 

@@ -86,8 +86,16 @@ def test_the_first_page_answers_a_release_managers_questions():
 
 def test_only_without_a_holdout_is_the_generator_said_to_have_seen_the_test_rows():
     assert "may have seen the test rows" in first_page(html("awkward"))
-    assert "Near copies were not assessed" in first_page(html("awkward"))
+    assert "very close copies were looked for; looser ones were not assessed" in first_page(html("awkward"))
     assert "may have seen" not in html("flawed")
+
+
+def test_close_copies_duplicates_and_capped_targets_are_shown():
+    real = records.changed(records.table("real.csv"), duplicate_rows=12, capped_targets=1)
+    text = visible(page(records.record(real=real), "en"))
+    assert "very close to one real row 6% (1.0% to 10%) 5%" in text
+    assert "12 repeats of records were left out" in text
+    assert "1 far outlying target value was capped" in text
 
 
 def test_a_largely_copied_table_is_never_said_to_be_releasable():

@@ -52,6 +52,24 @@ def test_each_reason_for_a_verdict_has_its_own_words(lang):
     assert len({summary_text(record(each), lang).splitlines()[1] for each in candidates}) == len(candidates)
 
 
+def test_a_target_shift_has_its_direction_and_size_and_comes_first():
+    lower = text_of(finding("target-shift", cause="lower", ratio=0.8))
+    assert "'income' is lower in the synthetic data, by 0.80 times" in lower
+    assert "corrected first" in lower
+    assert "20% of its rows" in text_of(finding("target-shift", cause="shares", share=0.2))
+
+
+def test_the_generator_is_not_blamed_for_chance():
+    text = text_of(finding("missing-class", cause="chance", share=0.001, severity="note"))
+    assert "chance can explain" in text
+    assert "generator" not in text
+
+
+def test_the_summary_says_when_there_was_no_holdout():
+    assert summary(holdout=None).splitlines()[-1].startswith("No separate real test data")
+    assert "No separate" not in summary()
+
+
 def test_the_summary_has_the_verdict_the_agreement_and_the_top_findings():
     text = summary(candidate(findings=[finding("lost", name, ratio=0.1) for name in records.NAMES[:6]]))
     assert text.startswith("Partly consistent: ")
