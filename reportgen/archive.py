@@ -13,6 +13,10 @@ MAX_RECORD_BYTES = 500_000_000
 
 
 def read_record(path: Path) -> Record:
+    if path.suffix.lower() in (".pdf", ".eml"):
+        raise InputError(
+            f"{path} is not the audit record, but has it attached; save that JSON file and give it."
+        )
     try:
         if path.stat().st_size > MAX_RECORD_BYTES:
             raise InputError(

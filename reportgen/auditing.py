@@ -16,9 +16,11 @@ from reportgen.settings.base import refuse_unknown
 from reportgen.settings.output import CoverOptions
 from reportgen.settings.tables import TableOptions
 from reportgen.tables.dataset import Dataset, UnusableTable
+from reportgen.tables.fingerprint import public_name
 from reportgen.tables.load import load_dataset
 
 OPTION_GROUPS = (TableOptions, AuditOptions, WorkerOptions, CoverOptions)
+SHOWN_LABELS = 10
 
 
 @dataclass(frozen=True)
@@ -33,9 +35,13 @@ class PreparedAudit:
     inputs: list[Path]
 
     def texts(self) -> list[str]:
-        """The user's own words that the report will show, for which a PDF needs fonts."""
+        """The user's own words that the report may show, for which a PDF needs fonts."""
         cover = self.cover.model_dump(exclude={"logo"}, exclude_none=True).values()
-        return [*cover, *self.dataset.candidates, *(column.name for column in self.dataset.columns)]
+        schema = self.dataset.schema
+        labels = [
+            label for column in (*schema.features, schema.target) for label in column.labels[:SHOWN_LABELS]
+        ]
+        return [*cover, *self.dataset.candidates, *(column.name for column in self.dataset.columns), *labels]
 
     def run(self, progress: Callable[[int, int], None] | None = None) -> Report:
         from reportgen.evaluator.evaluate import evaluate
@@ -100,7 +106,9 @@ def named(synthetic: Any) -> dict[str, Any]:
         pairs = [(str(name), _source(table)) for name, table in synthetic.items()]
     else:
         sources = map(_source, synthetic if isinstance(synthetic, list | tuple) else [synthetic])
-        pairs = [(table.name.split(".")[0] if isinstance(table, Path) else "", table) for table in sources]
+        pairs = [
+            (public_name(table).split(".")[0] if isinstance(table, Path) else "", table) for table in sources
+        ]
     tables: dict[str, Any] = {}
     for stem, table in pairs:
         name, number = (stem := stem or "synthetic"), 1

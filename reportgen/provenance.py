@@ -15,6 +15,8 @@ from reportgen.errors import InputError
 from reportgen.record import Cover, Provenance
 from reportgen.settings.base import Options, flag
 from reportgen.settings.output import CoverOptions
+from reportgen.settings.tables import PER_FILE
+from reportgen.tables.fingerprint import public_name
 
 LIBRARIES = ("scikit-learn", "numpy", "scipy", "pandas", "pyarrow", "numba")
 LOGO_PIXELS = (480, 160)
@@ -54,10 +56,12 @@ def _command(tables: list[Any], files: dict[str, Any], groups: list[Options]) ->
         return None
     if any(value is None for _, value in options):
         return None
-    words = ["reportgen", "audit", *(table.name for table in tables)]
-    # FILE=VALUE may spell out the file's folder.
-    options = [(name, _without_folder(value, [*tables, *files.values()])) for name, value in options]
-    for name, value in [*((name, path.name) for name, path in files.items()), *options]:
+    names = _distinct_names([*tables, *files.values()])
+    words = ["reportgen", "audit", *(names[table.resolve()] for table in tables)]
+    options = [
+        (name, _without_folder(value, names) if name in PER_FILE else value) for name, value in options
+    ]
+    for name, value in [*((name, names[path.resolve()]) for name, path in files.items()), *options]:
         if value is True:
             words.append(flag(name))
         else:
@@ -65,9 +69,19 @@ def _command(tables: list[Any], files: dict[str, Any], groups: list[Options]) ->
     return shlex.join(words)
 
 
-def _without_folder(value: Any, inputs: list[Path]) -> Any:
+def _distinct_names(paths: list[Path]) -> dict[Path, str]:
+    """Files of one name get numbered folders in place of their own."""
+    names = {path.resolve(): public_name(path) for path in paths}
+    every = list(names.values())
+    return {
+        path: f"{number}/{name}" if every.count(name) > 1 else name
+        for number, (path, name) in enumerate(names.items(), 1)
+    }
+
+
+def _without_folder(value: Any, names: dict[Path, str]) -> Any:
     file, _, rest = str(value).rpartition("=")
-    return f"{Path(file).name}={rest}" if Path(file) in inputs else value
+    return f"{names.get(Path(file).expanduser().resolve(), Path(file).name)}={rest}" if file else value
 
 
 def _given(group: Options) -> Iterator[tuple[str, str | bool | None]]:

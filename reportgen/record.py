@@ -272,7 +272,7 @@ class Copies(Part):
     exact: Metric
     """Share of synthetic rows equal to a real row. `ceiling`: share of real rows equal to another one."""
     close: Metric
-    """Share of synthetic rows that are not equal to a real row, but are three times closer to one than to any
+    """Share of synthetic rows that equal a real row, or are three times closer to one than to any
     other. `ceiling`: the same share of real rows. It needs no holdout."""
     near: Metric
     """Share of synthetic rows closer to a training row than to a holdout row, rescaled to equal sizes.

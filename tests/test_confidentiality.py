@@ -99,3 +99,33 @@ def test_a_logo_loses_its_metadata(tmp_path):
     png = base64.b64decode(audit(table(0, 200), table(1, 200), logo=tmp_path / "logo.png").record.cover.logo)
     assert b"secret-project" not in png
     assert Image.open(io.BytesIO(png)).size == (480, 120)
+
+
+@pytest.mark.parametrize(
+    ("column", "label"),
+    [
+        ("patient_id", "P{}"),
+        ("file", "MRN-00451{}"),
+        ("remark", "Mr Smith{} of High Street has tested positive today"),
+    ],
+)
+def test_keys_and_sentences_are_withheld_however_often_they_repeat(column, label):
+    def visits(frame):
+        return frame.assign(**{column: [label.format(n) for n in pd.qcut(frame.a, 10, labels=False)]}).drop(
+            columns="a"
+        )
+
+    assert f'"{label.format(1)}"' not in audit(visits(table(0)), visits(table(1, a=0))).record.to_json()
+
+
+def test_no_figure_depends_on_how_far_out_one_target_value_is():
+    def published(extreme):
+        real, synthetic = (
+            frame.assign(y=frame.a * 1000 + frame.b * 500 + 50_000) for frame in (table(0), table(1))
+        )
+        real.loc[0, "y"] = extreme
+        record = audit(real, synthetic).record
+        assert record.real.capped_targets == 1
+        return record.candidates
+
+    assert published(987_654_321) == published(1_234_567)

@@ -53,9 +53,8 @@ def audit(values: Values) -> int:
     print(summary_text(report.record, lang), end="\n\n")
     _announce(outputs)
     if required and not report.meets(required):
-        print(
-            f"reportgen: --require {required} is not met: the verdict is {report.verdict}.", file=sys.stderr
-        )
+        verdicts = ", ".join(f"{name} is {verdict}" for name, verdict in report.verdicts.items())
+        print(printable(f"reportgen: --require {required} is not met: {verdicts}."), file=sys.stderr)
         return NOT_MET
     return 0
 

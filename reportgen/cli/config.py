@@ -14,6 +14,12 @@ from reportgen.settings.mail import PASSWORD_VARIABLE, ServerOptions
 
 def combine(flags: dict[str, Any], groups: Collection[type[Options]]) -> dict[str, Any]:
     from_file = _read(flags["config"], groups) if "config" in flags else {}
+    if "record" in flags and isinstance(from_file.get("output"), list):
+        # The audit's own config lists the record among its outputs.
+        outputs = from_file["output"]
+        from_file["output"] = [
+            path for path in outputs if Path(str(path)).resolve() != flags["record"].resolve()
+        ]
     variables = {name: os.environ.get(f"REPORTGEN_{name.upper()}") for name in ServerOptions.model_fields}
     values = from_file | {name: value for name, value in variables.items() if value} | flags
     for name in from_file.keys() & flags.keys():

@@ -17,8 +17,8 @@ from reportgen.evaluator.judgement import Judgement, judge
 from reportgen.evaluator.measure import Measurement
 from reportgen.evaluator.performance import scores
 from reportgen.evaluator.plan import Roles, Trial
-from reportgen.evaluator.reference import Reference
-from reportgen.evaluator.table_findings import class_findings, copy_findings
+from reportgen.evaluator.reference import Reference, described
+from reportgen.evaluator.table_findings import copy_findings, target_findings
 from reportgen.evaluator.verdict import FEATURE_CODES
 from reportgen.record import Candidate, Comparison, Copies, Distribution, Finding, ModelResult
 from reportgen.tables.dataset import Table, UnusableTable
@@ -49,11 +49,13 @@ def assess_candidate(
     names, lead = reference.schema.names, next(iter(trials))
     real_keys = reference.keys(reference.shared_features(table))
     exact, near = exact_copies(keys, real_keys), reference.near_copies(table)
+    close = reference.close_copies(table)
     on_table = [
-        *class_findings(reference.dataset.real, table, reference.schema, reference.classes),
-        *copy_findings(exact, near),
+        *target_findings(reference.dataset.real, table, reference.schema, reference.classes),
+        *copy_findings(exact, close, near),
         *reference.leaks,
         *_size_findings(reference, table),
+        *_drift_findings(reference),
     ]
     judgements = {
         trial: judge(reference, workload, table, trial, runs, on_table) for trial, runs in trials.items()
@@ -61,9 +63,7 @@ def assess_candidate(
     judgement = judgements[lead]
 
     sample = reference.sample_of(table)
-    distances = [
-        comparer.compare(values) for comparer, values in zip(reference.comparers, sample.T, strict=True)
-    ]
+    distances = reference.distances(sample)
     off = {distance.column for distance in distances if distance.off}
     flagged = [names.index(name) for name in _flagged(judgement)][:MAX_CURVES]
     evidence = judgement.evidence
@@ -77,7 +77,7 @@ def assess_candidate(
 
     candidate = Candidate(
         name=lead.candidate,
-        input=table.input,
+        input=described(table, reference.distinct_rows(table)),
         verdict=judgement.verdict,
         reason=judgement.reason,
         agreement=judgement.agreement,
@@ -105,7 +105,7 @@ def assess_candidate(
         pairs=pair_differences(
             reference.sample[:, paired], sample[:, paired], [reference.variables[at] for at in paired]
         ),
-        copies=Copies(exact=exact.metric, near=near.metric),
+        copies=Copies(exact=exact.metric, close=close.metric, near=near.metric),
     )
     return candidate, judgement
 
@@ -121,6 +121,11 @@ def _size_findings(reference: Reference, table: Table) -> list[Finding]:
     if rows >= SMALL_TABLE_RATIO * min(real_rows, reference.options.max_train_rows):
         return []
     return [Finding(code="small-table", severity="note", count=rows, ratio=rows / real_rows)]
+
+
+def _drift_findings(reference: Reference) -> list[Finding]:
+    names = [reference.schema.names[at] for at in reference.drifted]
+    return [Finding(code="holdout-drift", severity="note", names=names)] if names else []
 
 
 def _with_cause(finding: Finding, table: Table, off: set[str]) -> Finding:

@@ -7,24 +7,27 @@ from reportgen.evaluator.plan import Roles
 from reportgen.evaluator.reference import Reference
 from reportgen.record import Curve
 
+# A curve of the chance of "no" would read upside down. Otherwise the rarer class is the one of interest.
+AFFIRMATIVE = ("yes", "y", "true", "t", "1", "是")
+
 
 def effect_curve(reference: Reference, runs: list[Roles[Measurement]], feature: int) -> Curve | None:
-    """None when fewer than two bins can be shown, or no class can be named."""
+    """None when fewer than two bins can be shown."""
     bins, schema = reference.binnings[feature].grid_bins, reference.schema
-    if len(bins) < 2 or (schema.classes and not reference.classes):
+    if len(bins) < 2:
         return None
     # Sides by runs by bins by outputs.
     curves = np.array(
         [[getattr(run, side).curves[feature] for run in runs] for side in ("real", "synthetic")]
     )
-    shown = 0
+    shown, classes = 0, reference.classes or {0: ""}
     if schema.task == "binary":
         curves = np.concatenate([1 - curves, curves], axis=-1)
-        shown = max(reference.classes)
+        shown = max(classes, key=lambda code: (classes[code].lower() in AFFIRMATIVE, code))
     elif schema.classes:
         # The class that the feature moves most, in either model.
         swing = np.ptp(curves.mean(axis=1), axis=1).max(axis=0)
-        shown = max(reference.classes, key=lambda code: swing[code])
+        shown = max(classes, key=lambda code: swing[code])
     means, spreads = curves[..., shown].mean(axis=1).tolist(), curves[..., shown].std(axis=1, ddof=1).tolist()
     return Curve(
         feature=schema.names[feature],

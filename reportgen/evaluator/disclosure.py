@@ -5,12 +5,13 @@ maximum, and the outer bins are open.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from reportgen.errors import InputError
 from reportgen.record import Bin
-from reportgen.tables.dataset import Floats, Variable
+from reportgen.tables.dataset import Dataset, Floats, Table, Variable
 
 MAX_RANGES = 8
 MAX_CATEGORIES = 10
@@ -41,9 +42,45 @@ class Binning:
         return [shown for shown, value in zip(self.bins, self.typical, strict=True) if value is not None]
 
 
+def with_outliers_capped(dataset: Dataset, min_count: int) -> Dataset:
+    """Move far outlying target values in, in every table alike.
+
+    One huge value would dominate the mean error and the curves, from which it could be worked out. Each limit
+    lies a whole span beyond the `min_count`-th most extreme value, so ordinary tables are untouched.
+    """
+    if dataset.schema.classes:
+        return dataset
+    real = dataset.real.y
+    outside = min(min_count - 1, len(real) // 10)
+    low, high = np.partition(real, [outside, -1 - outside])[[outside, -1 - outside]]
+    if low == high:
+        name = dataset.schema.target.name
+        raise InputError(
+            f"The target {name!r} has one value in all but a few rows, so there is nothing to predict."
+        )
+
+    def capped(table: Table) -> Table:
+        y = np.clip(table.y, 2 * low - high, 2 * high - low)
+        return replace(
+            table, y=y, input=table.input.model_copy(update={"capped_targets": int((y != table.y).sum())})
+        )
+
+    return replace(
+        dataset,
+        real=capped(dataset.real),
+        holdout=dataset.holdout and capped(dataset.holdout),
+        candidates={name: capped(t) if isinstance(t, Table) else t for name, t in dataset.candidates.items()},
+    )
+
+
+def _nameable(variable: Variable) -> tuple[str, ...]:
+    """One person can have many rows, so a key or a sentence is withheld however often it comes."""
+    return () if variable.keys_or_prose else variable.labels
+
+
 def public_classes(target: Variable, real_y: Floats, min_count: int) -> dict[int, str]:
     """The classes that may be named, by code."""
-    if not target.labels:
+    if not _nameable(target):
         return {}
     counts = np.bincount(real_y.astype(np.intp))
     return {code: target.labels[code] for code, count in enumerate(counts) if count >= min_count}
@@ -79,7 +116,7 @@ def _categories(
 ) -> tuple[list[Bin], list[tuple[float, float]]]:
     counts = np.bincount(codes.astype(np.intp), minlength=len(variable.labels))
     named = 0
-    while named < min(len(variable.labels), MAX_CATEGORIES) and counts[named] >= min_count:
+    while named < min(len(_nameable(variable)), MAX_CATEGORIES) and counts[named] >= min_count:
         named += 1
     bins = [Bin(kind="category", label=label) for label in variable.labels[:named]]
     return [*bins, Bin(kind="other")], [*((code, code + 1) for code in range(named)), (named, np.inf)]

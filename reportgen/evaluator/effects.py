@@ -94,7 +94,7 @@ class Evidence:
         agreement, ceiling = self.per_run_agreement(), self.halves.agreement()
         mean_ceiling = mean_of_defined(ceiling + 0 * agreement)
         # A ceiling that cannot be told from 0 is nothing to divide by.
-        if mean_ceiling is None or mean_ceiling <= max(MIN_CEILING, np.nanstd(ceiling)):
+        if mean_ceiling is None or mean_ceiling <= max(MIN_CEILING, float(np.nanstd(ceiling))):
             return np.full(len(agreement), np.nan)
         relative = np.nanmean(agreement + 0 * ceiling) / mean_ceiling
         return relative + (agreement - relative * ceiling) / mean_ceiling

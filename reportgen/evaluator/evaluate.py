@@ -3,9 +3,10 @@
 from reportgen.evaluator.association import correlated_groups
 from reportgen.evaluator.candidate import assess_candidate, unusable_candidate
 from reportgen.evaluator.copies import row_keys
+from reportgen.evaluator.disclosure import with_outliers_capped
 from reportgen.evaluator.plan import run_trials
 from reportgen.evaluator.ranking import rank
-from reportgen.evaluator.reference import Reference
+from reportgen.evaluator.reference import Reference, described
 from reportgen.evaluator.sampling import with_caps_for
 from reportgen.evaluator.verdict import THRESHOLDS
 from reportgen.evaluator.workers import Progress, workers
@@ -23,6 +24,7 @@ def evaluate(
     provenance: Provenance,
     progress: Progress | None = None,
 ) -> Record:
+    dataset = with_outliers_capped(dataset, options.min_count)
     schema, options = dataset.schema, with_caps_for(dataset, options)
     reference = Reference(dataset, options)
     tables = {name: table for name, table in dataset.candidates.items() if isinstance(table, Table)}
@@ -52,8 +54,8 @@ def evaluate(
             thresholds=THRESHOLDS,
         ),
         target=Target(name=schema.target.name, task=schema.task, classes=schema.classes or None),
-        real=dataset.real.input,
-        holdout=dataset.holdout.input if dataset.holdout else None,
+        real=described(dataset.real, reference.real_rows),
+        holdout=described(dataset.holdout, reference.holdout_rows) if dataset.holdout else None,
         columns=dataset.columns,
         correlated_groups=correlated_groups(reference.association, schema.names),
         candidates=candidates,

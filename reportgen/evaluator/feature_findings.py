@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen.evaluator.association import strong_partners
 from reportgen.evaluator.effects import Evidence
-from reportgen.evaluator.intervals import half_width, ratio
+from reportgen.evaluator.intervals import ratio, standard_error
 from reportgen.evaluator.verdict import THRESHOLDS
 from reportgen.record import Finding, FindingCode, Reliance
 from reportgen.tables.dataset import Floats
@@ -31,7 +31,7 @@ def _codes(evidence: Evidence, blank: Collection[int], noise_units: float) -> di
 
     correlation = np.nan_to_num(evidence.full.correlation())
     genuine = np.nan_to_num(evidence.halves.correlation()) >= RELATED
-    faded = genuine & _faded(evidence, matters)
+    faded = genuine & _faded(evidence, matters, noise_units)
     opposed = (correlation < THRESHOLDS.reversal) & (-correlation * smaller > WOBBLE * larger)
 
     codes: dict[int, FindingCode] = {}
@@ -41,7 +41,11 @@ def _codes(evidence: Evidence, blank: Collection[int], noise_units: float) -> di
             # Nothing is left of it, so it need only be shown to have mattered.
             if real[at] > matters[at] * (0.5 if genuine[at] else np.inf):
                 codes[at] = "lost"
-        elif opposed[at] and faded[at] and smaller[at] > THRESHOLDS.reliance_share * total:
+        elif (
+            opposed[at]
+            and genuine[at]
+            and smaller[at] > (THRESHOLDS.reliance_share * total if faded[at] else matters[at])
+        ):
             codes[at] = "reversed"
         elif differs[at] and change[at] > 0:
             codes[at] = "inflated" if related or genuine[at] else "spurious"
@@ -52,7 +56,7 @@ def _codes(evidence: Evidence, blank: Collection[int], noise_units: float) -> di
     return codes
 
 
-def _faded(evidence: Evidence, matters: Floats) -> np.ndarray:
+def _faded(evidence: Evidence, matters: Floats, noise_units: float) -> np.ndarray:
     """Whether most of the real effect is gone, even if overfitting keeps the reliance up."""
     between_real = evidence.halves.product
     with_synthetic = (evidence.a_and_synthetic.product + evidence.b_and_synthetic.product) / 2
@@ -61,7 +65,7 @@ def _faded(evidence: Evidence, matters: Floats) -> np.ndarray:
     return (
         (kept < 1 / THRESHOLDS.reliance_factor)
         & (evidence.real * (1 - kept) > matters)
-        & (shortfall.mean(axis=0) > half_width(shortfall, evidence.shared))
+        & (shortfall.mean(axis=0) > noise_units * standard_error(shortfall, evidence.shared))
     )
 
 

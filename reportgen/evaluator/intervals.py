@@ -22,10 +22,14 @@ def shared_rows(drawn: int, table_rows: int) -> float:
     return float(np.clip(drawn / max(table_rows - drawn, 1), SHARED_ROWS, 1))
 
 
-def half_width(per_run: Floats, shared: float = SHARED_ROWS) -> Any:
-    """Half of the 95% interval of the mean over runs, which are the first axis."""
-    runs = len(per_run)
-    return special.stdtrit(runs - 1, 0.975) * np.std(per_run, axis=0, ddof=1) * np.sqrt(1 / runs + shared)
+def standard_error(per_run: Floats, shared: float) -> Any:
+    """Of the mean over runs, which are the first axis."""
+    return np.std(per_run, axis=0, ddof=1) * np.sqrt(1 / len(per_run) + shared)
+
+
+def half_width(per_run: Floats, shared: float = SHARED_ROWS) -> float:
+    """Half of the 95% interval of the mean."""
+    return float(special.stdtrit(len(per_run) - 1, 0.975) * standard_error(per_run, shared))
 
 
 def undefined(reason: Undefined) -> Metric:

@@ -7,7 +7,7 @@ from reportgen.evaluator.feature_findings import feature_findings, in_doubt
 from reportgen.evaluator.intervals import shared_rows
 from reportgen.evaluator.jobs import Workload
 from reportgen.evaluator.measure import Measurement
-from reportgen.evaluator.performance import has_signal, score_falls_short
+from reportgen.evaluator.performance import has_signal, score_shortfall
 from reportgen.evaluator.plan import Roles, Trial
 from reportgen.evaluator.reference import Reference
 from reportgen.evaluator.sampling import TRAIN_SHARE, case_share
@@ -16,6 +16,8 @@ from reportgen.record import Finding, Metric, Verdict, VerdictReason
 from reportgen.tables.dataset import Table
 
 SEVERITIES = ("critical", "warning", "note")
+LEADING_SHIFT_SHARE = 0.2
+LEADING_SHIFT_DEVIATIONS = 0.5
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def judge(
     on_table: list[Finding],
 ) -> Judgement:
     """`on_table` are the findings that needed no model."""
-    rows = min(len(table.y), len(reference.dataset.real.y))
+    rows = min(len(reference.distinct_rows(table)), len(reference.real_rows))
     evidence = Evidence.of(runs, shared_rows(trial.half_rows, rows))
     any_signal = has_signal(
         workload, [run.all_real.predictions for run in runs], reference.distinct_test_rows
@@ -50,7 +52,10 @@ def judge(
 
     obstacle: VerdictReason | None = None
     cases = min(rows, trial.rows / TRAIN_SHARE) * case_share(reference.dataset)
-    if rows < THRESHOLDS.min_rows or cases < MIN_CASES or signal != any_signal:
+    test_rows = reference.distinct_test_rows
+    # With so few test rows, a signal could be there and not show.
+    thin_test = test_rows < THRESHOLDS.min_rows or test_rows * case_share(reference.dataset) < MIN_CASES
+    if rows < THRESHOLDS.min_rows or cases < MIN_CASES or (not signal and (any_signal or thin_test)):
         obstacle = "too-few-rows"
     elif not signal:
         obstacle = "no-signal"
@@ -67,12 +72,19 @@ def judge(
         obstacle, on_features = "mismatch", []
 
     findings = [*on_table, *on_features, *_form_findings(table, flagged)]
-    if not any_signal:
+    if not any_signal and not thin_test:
         findings.insert(0, Finding(code="no-signal", severity="critical"))
-    findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
-    short = score_falls_short(workload, runs, evidence.shared)
-    verdict, reason = decide(Grounds(relative, findings, obstacle, in_doubt(evidence, blank), short))
+    findings.sort(key=_precedence)
+    short, surely_short = score_shortfall(workload, runs, evidence.shared)
+    doubt = short or in_doubt(evidence, blank)
+    verdict, reason = decide(Grounds(relative, findings, obstacle, doubt, surely_short))
     return Judgement(evidence, agreement, relative, findings, verdict, reason)
+
+
+def _precedence(finding: Finding) -> tuple[int, bool]:
+    """A large shift of the target is the likely cause of feature findings, and a small one their result."""
+    small = (finding.share or 0) < LEADING_SHIFT_SHARE and (finding.ratio or 0) < LEADING_SHIFT_DEVIATIONS
+    return SEVERITIES.index(finding.severity), finding.code == "target-shift" and small
 
 
 def _form_findings(table: Table, flagged: set[str | None]) -> list[Finding]:

@@ -31,6 +31,8 @@ class Probe:
     shap_rows: int
     """With `curve_rows`, how many of the first rows are used."""
     scoring: str
+    donors: Floats | None = None
+    """Where shuffled values come from, if not from `x`."""
 
 
 @dataclass(frozen=True)
@@ -47,10 +49,11 @@ class Measurement:
 def measure(fitted: Fitted, schema: Schema, probe: Probe, methods: Sequence[Method]) -> Measurement:
     substitute = fitted.substitution(probe.x)
     rows, features = probe.x.shape
+    donors = probe.x if probe.donors is None else probe.donors
     effects = np.empty((rows, features, fitted.outputs), np.float32)
     drops = np.zeros(features)
     for group in _groups(features, probe.shuffles.size * fitted.outputs):
-        predictions, shuffled = substitute(probe.x, group.start, probe.x[:, group][probe.shuffles])
+        predictions, shuffled = substitute(probe.x, group.start, donors[:, group][probe.shuffles])
         if "permutation" in methods:
             drops[group] = _score_drops(schema, probe, predictions, shuffled)
         shuffled -= predictions  # before the mean, so that an ignored column's effect is exactly zero

@@ -53,14 +53,13 @@ def scores(workload: Workload, runs: list[Roles[Measurement]]) -> list[Score]:
     return results
 
 
-def score_falls_short(workload: Workload, runs: list[Roles[Measurement]], shared: float) -> bool:
-    """Whether the synthetic model clearly loses much of the real model's lead over a constant."""
+def score_shortfall(workload: Workload, runs: list[Roles[Measurement]], shared: float) -> tuple[bool, bool]:
+    """Whether the synthetic model loses much of the real model's lead over a constant, and whether surely."""
     real = _lead(workload, [run.real.predictions for run in runs])
     shortfall = real - _lead(workload, [run.synthetic.predictions for run in runs])
     real, shortfall = (values[np.isfinite(shortfall)] for values in (real, shortfall))
-    if len(shortfall) < 2:
-        return False
-    return shortfall.mean() > max((1 - THRESHOLDS.score) * real.mean(), half_width(shortfall, shared))
+    short = len(shortfall) > 1 and shortfall.mean() > (1 - THRESHOLDS.score) * real.mean()
+    return short, short and shortfall.mean() > half_width(shortfall, shared)
 
 
 def _lead(workload: Workload, predictions: list[Floats]) -> Floats:

@@ -31,8 +31,15 @@ class Split:
 
 
 def case_share(dataset: Dataset) -> float:
-    """The share of real rows outside the commonest class; 1 for regression."""
-    return float((dataset.real.y > 0).mean()) if dataset.schema.classes else 1.0
+    """The share of real rows that carry the evidence: those outside the commonest class.
+
+    For a number it is one over the kurtosis, which comes to the same for a rare yes or no.
+    """
+    y = dataset.real.y
+    if dataset.schema.classes:
+        return float((y > 0).mean())
+    squares = ((y - y.mean()) / y.std()) ** 2
+    return float(1 / (squares**2).mean())
 
 
 def with_caps_for(dataset: Dataset, options: AuditOptions) -> AuditOptions:
@@ -66,18 +73,18 @@ def stratified_order(rows: Rows, table: Table, schema: Schema, rng: np.random.Ge
     return rows[np.argsort(position, kind="stable")]
 
 
-def working_rows(table: Table, options: AuditOptions, purpose: str) -> Rows:
+def working_rows(rows: Rows, options: AuditOptions, purpose: str) -> Rows:
     """The rows that runs draw from: all of them, or as many as five runs can use without overlap."""
     most = FOLDS * (2 * options.max_train_rows + options.max_test_rows)
-    return sample_rows(len(table.y), most, generator(options.seed, "working rows", purpose))
+    return rows[sample_rows(len(rows), most, generator(options.seed, "working rows", purpose))]
 
 
-def split_real(dataset: Dataset, options: AuditOptions) -> list[Split]:
+def split_real(dataset: Dataset, options: AuditOptions, real_rows: Rows, holdout_rows: Rows) -> list[Split]:
     """Repeated stratified five-fold splits. A holdout replaces the fold, which is still left out."""
     schema, real, holdout = dataset.schema, dataset.real, dataset.holdout
     outputs = schema.classes if schema.task == "multiclass" else 1
     affordable = max(MAX_EFFECT_CELLS // (len(schema.features) * outputs), MIN_TEST_ROWS)
-    pool = working_rows(real, options, "real")
+    pool = working_rows(real_rows, options, "real")
     splits = []
     for run in range(options.runs):
         order = stratified_order(pool, real, schema, generator(options.seed, "folds", run // FOLDS))
@@ -86,6 +93,6 @@ def split_real(dataset: Dataset, options: AuditOptions) -> list[Split]:
         rng = generator(options.seed, "split", run)
         train, test = stratified_order(np.delete(order, fold), real, schema, rng), order[fold]
         if holdout:
-            test = stratified_order(working_rows(holdout, options, "holdout"), holdout, schema, rng)
+            test = stratified_order(working_rows(holdout_rows, options, "holdout"), holdout, schema, rng)
         splits.append(Split(train, test[: min(options.max_test_rows, affordable)]))
     return splits

@@ -13,11 +13,11 @@ THRESHOLDS = Thresholds(
     reliance_share=0.05,
     reversal=-0.2,
     score=0.75,
-    copied=0.3,
+    copied=0.1,
     min_rows=100,
 )
 MIN_FEATURES = 2
-# Rows outside the commonest class. A hundred rows with five cases are five rows of evidence.
+# A hundred rows with five cases are five rows of evidence.
 MIN_CASES = 25
 FEATURE_CODES = ("reversed", "lost", "spurious", "weakened", "inflated", "distorted", "moved")
 
@@ -31,7 +31,7 @@ class Grounds:
     obstacle: VerdictReason | None
     """Why the data cannot tell, if it cannot."""
     doubt: bool
-    """Whether a feature nearly has a finding."""
+    """Whether a feature nearly has a finding, or the score may well fall short."""
     score_falls_short: bool
     """Effects are differences, so they cannot show that every prediction is too high or too low."""
 
@@ -55,11 +55,13 @@ def decide(grounds: Grounds) -> tuple[Verdict, VerdictReason]:
             "inconsistent",
             "low-agreement",
         ),
+        # Copies flatter a table, so they can confirm a failure but never a pass.
+        (found("copied", severities=("critical",)), "inconclusive", "copied"),
+        (found("target-shift") and not found(*FEATURE_CODES), "partial", "target-shift"),
         (found(*FEATURE_CODES), "partial", "feature-findings"),
         (value < THRESHOLDS.consistent and high < 1, "partial", "reduced-agreement"),
         (found("missing-class", "unknown-class"), "partial", "class-findings"),
         (grounds.score_falls_short, "partial", "reduced-score"),
-        (found("copied", severities=("critical",)), "inconclusive", "copied"),
         (
             value >= THRESHOLDS.consistent and low >= THRESHOLDS.inconsistent and not grounds.doubt,
             "consistent",

@@ -2,9 +2,10 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import ThreadpoolController, threadpool_limits
@@ -17,7 +18,7 @@ Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
 """Told the fits done and the fits planned so far."""
 
-CONNECT_SECONDS = 10
+WAIT_SECONDS = 10
 
 
 class Workers:
@@ -66,23 +67,28 @@ def workers(workload: Workload, options: WorkerOptions, progress: Progress | Non
         stack.enter_context(threadpool_limits(1))
         stack.enter_context(warnings.catch_warnings(record=True, action="ignore"))
         if options.scheduler:
-            client = stack.enter_context(_connect(options.scheduler))
-            stack.enter_context(parallel_config("dask", client=client, scatter=[workload], n_jobs=-1))
+            stack.enter_context(_on_cluster(workload, options.scheduler))
         else:
             stack.enter_context(parallel_config("threading", n_jobs=options.jobs))
         yield Workers(workload, progress)
 
 
-def _connect(address: str) -> Any:
+@contextmanager
+def _on_cluster(workload: Workload, address: str) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError:
         raise InputError('--scheduler needs Dask: pip install "dask[distributed]".') from None
     try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=WAIT_SECONDS, set_as_default=False)
     except ValueError as error:
         raise InputError(f"--scheduler cannot be {address!r}: {error}.") from None
     except OSError:
-        raise ReportgenError(
-            f"No Dask scheduler answered at {address} in {CONNECT_SECONDS} seconds."
-        ) from None
+        raise ReportgenError(f"No Dask scheduler answered at {address} in {WAIT_SECONDS} seconds.") from None
+    try:
+        with client:
+            client.wait_for_workers(1, timeout=WAIT_SECONDS)
+            with parallel_config("dask", client=client, scatter=[workload], n_jobs=-1):
+                yield
+    except (TimeoutError, CancelledError):
+        raise ReportgenError(f"The Dask cluster at {address} has no worker, or lost all of them.") from None

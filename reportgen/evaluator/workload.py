@@ -30,7 +30,7 @@ def build_workload(reference: Reference, tables: dict[str, Table], keys: dict[st
 def _synthetic_source(reference: Reference, table: Table, keys: Keys) -> Source:
     options = reference.options
     real_keys = reference.keys(reference.shared_features(table))
-    pool = working_rows(table, options, "synthetic")
+    pool = working_rows(reference.distinct_rows(table), options, "synthetic")
     # Like the real side, a run leaves a fifth out, so that runs differ.
     most = min(int(np.ceil(len(pool) * TRAIN_SHARE)), options.max_train_rows)
     orders = []
@@ -47,8 +47,16 @@ def _synthetic_source(reference: Reference, table: Table, keys: Keys) -> Source:
 def _probe(reference: Reference, run: int, scoring: str) -> Probe:
     options, rows = reference.options, reference.splits[run].test
     rng = generator(options.seed, "shuffles", run)
+    x = reference.test_table.x[rows]
+    # Shuffling values that lie beyond all training rows would move no prediction, and so hide any fault.
+    donors, drifted = x.copy(), reference.drifted
+    if drifted:
+        donors[:, drifted] = reference.dataset.real.x[rng.choice(reference.splits[run].train, len(rows))][
+            :, drifted
+        ]
     return Probe(
-        x=reference.test_table.x[rows],
+        x=x,
+        donors=donors if drifted else None,
         y=reference.test_table.y[rows],
         shuffles=np.array([rng.permutation(len(rows)) for _ in range(options.repeats)]),
         grid=[binning.grid for binning in reference.binnings],

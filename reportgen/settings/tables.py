@@ -5,6 +5,9 @@ from typing import Literal
 from reportgen.record import Kind
 from reportgen.settings.base import Assignments, Options, Repeated, option
 
+PER_FILE = ("sheet", "encoding", "separator", "header_row", "decimal", "date_order")
+"""The options that also take FILE=VALUE."""
+
 
 class TableOptions(Options):
     target: str | None = option(None, "the column that the models predict", "COLUMN")

@@ -23,6 +23,8 @@ class Variable:
     name: str
     kind: Literal["numeric", "categorical", "boolean", "date"]
     labels: tuple[str, ...] = ()
+    keys_or_prose: bool = False
+    """Whether the labels look like keys or sentences that happen to repeat."""
 
     @property
     def coded(self) -> bool:

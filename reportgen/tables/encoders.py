@@ -11,6 +11,7 @@ from reportgen.tables.categories import Categories
 from reportgen.tables.cells import Cells, Reading
 from reportgen.tables.dataset import Variable
 from reportgen.tables.dates import read_dates
+from reportgen.tables.identifiers import are_keys_or_prose
 from reportgen.tables.kinds import Typed, decide_kind
 from reportgen.tables.metadata import Declared
 from reportgen.tables.mismatch import has_other_labels, is_other_kind, is_other_scale
@@ -38,9 +39,8 @@ class Encoder:
 
 def coded_encoder(cells: Cells, typed: Typed, pool: bool) -> Encoder:
     categories = Categories.learn(cells, typed.reading, pool)
-    variable = Variable(
-        cells.name, "boolean" if typed.kind == "boolean" else "categorical", categories.labels
-    )
+    kind: Literal["boolean", "categorical"] = "boolean" if typed.kind == "boolean" else "categorical"
+    variable = Variable(cells.name, kind, categories.labels, are_keys_or_prose(cells.name, categories.labels))
     return Encoder(variable, categories.encode(cells).reading, categories)
 
 

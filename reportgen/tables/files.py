@@ -106,7 +106,7 @@ def _as_utf8(data: bytes, path: Path, hints: Hints) -> bytes:
             f"{path} is valid UTF-8, which --encoding {hints.encoding} would garble; "
             f"say which file is meant, as in --encoding FILE={hints.encoding}."
         )
-    advice = f"name the file's encoding, as in --encoding {path.name}=cp1252 or =utf-16."
+    advice = f"name the file's encoding, as in --encoding {path.name}=cp1252, =gb18030 or =utf-16."
     try:
         text = data.decode(encoding)
     except UnicodeError as error:

@@ -1,4 +1,4 @@
-"""The hash that ties a report to its files."""
+"""The hash and the name that tie a report to its files."""
 
 import hashlib
 from os import PathLike
@@ -14,3 +14,8 @@ def file_sha256(path: str | PathLike[str]) -> str:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def public_name(path: Path) -> str:
+    """Without the folder. A name that the locale cannot decode holds surrogates, which JSON refuses."""
+    return path.name.encode(errors="surrogateescape").decode(errors="replace")

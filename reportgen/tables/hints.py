@@ -48,7 +48,7 @@ _ALLOWED: dict[str, tuple[Callable[[str], bool], str]] = {
 
 
 def _names(path: Path, written: str) -> bool:
-    return written == path.name or Path(written) == path
+    return written == path.name or (bool(written) and Path(written).expanduser().resolve() == path.resolve())
 
 
 def hints_for(path: Path | None, options: TableOptions, inputs: Sequence[Path]) -> Hints:

@@ -1,6 +1,7 @@
 """Telling identifiers and free text from measurements and categories."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -21,15 +22,28 @@ _MEASURE_WORDS = {
 }  # fmt: skip
 _EMAIL = r"[^@\s]+@[^@\s]+\.\pL+"
 _UUID = r"(?i)\{?[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\}?"
+_PERSON_WORDS = {"name", "surname", "username", "patient", "customer", "user", "subject", "address", "phone"}
+# An email address, a serial number such as MRN-004512, or a sentence of eight words or twenty ideographs.
+_KEY_OR_PROSE = re.compile(r"\S@\S|[A-Za-z]{2}[-_#]?\d{5}|(?:\S+\s+){7}\S|[\u4e00-\u9fff，。]{20}")
 
 
 def _words(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
 
 
-def _is_named_as_key(name: str, distinct: int, filled: int) -> bool:
+def _has_key_word(name: str) -> bool:
     words = _words(name)
-    keyed = bool(words and {words[0], words[-1]} & _KEY_WORDS) or name.endswith(("编号", "序号"))
+    return bool(words and {words[0], words[-1]} & _KEY_WORDS) or name.endswith(("编号", "序号"))
+
+
+def are_keys_or_prose(name: str, labels: Sequence[str]) -> bool:
+    """Whether categories, however common, could each stand for one person."""
+    personal = bool(_PERSON_WORDS & set(_words(name))) or "姓名" in name
+    return _has_key_word(name) or (personal and len(labels) > 12) or any(map(_KEY_OR_PROSE.search, labels))
+
+
+def _is_named_as_key(name: str, distinct: int, filled: int) -> bool:
+    words, keyed = _words(name), _has_key_word(name)
     if distinct >= 0.95 * filled:
         return keyed or bool(words and words[-1] in _KEY_ENDINGS)
     # A key into another table repeats, but too seldom to serve as a category.
@@ -75,7 +89,7 @@ def uninformative_text(cells: Cells) -> Literal["identifier", "text"] | None:
     sample = distinct.texts.filter(~distinct.markers)[:HEAD_ROWS]
     if not count:
         return None
-    if matches(sample, _EMAIL).mean() > 0.5 or (count > 100 and matches(sample, _UUID).mean() > 0.5):
+    if matches(sample, _EMAIL).mean() > 0.5 or matches(sample, _UUID).mean() > 0.5:
         return "identifier"
     if filled < MIN_ROWS:
         return None

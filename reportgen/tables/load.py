@@ -81,6 +81,10 @@ def _load_holdout(source: Source, plan: Plan, target: Encoder) -> Table:
     table = _load_other(source, plan, target)
     if isinstance(table, UnusableTable):
         raise InputError(table.message)
+    if table.y.min() == table.y.max():
+        raise InputError(
+            f"{source.label} has one value of the target throughout, so no model can be scored on it."
+        )
     for encoder in plan.features:
         name, problem = encoder.variable.name, None
         usually_filled = 2 * len(encoder.real.present) > len(encoder.real.values)

@@ -5,7 +5,7 @@ import numpy as np
 from reportgen.tables.categories import Categories, Coded
 from reportgen.tables.cells import Reading
 from reportgen.tables.dataset import Floats
-from reportgen.tables.kinds import MAX_STRAY_SHARE
+from reportgen.tables.kinds import MAX_STRAY_SHARE, has_few_values
 
 _SAMPLE = 5_000
 
@@ -15,10 +15,10 @@ def is_other_kind(other: Reading) -> bool:
 
 
 def has_other_labels(real: Categories, other: Coded) -> bool:
-    """Most of its cells are new to the real table, and most of the real table's are absent from it."""
+    """Many of its cells are new to the real table, and many of the real table's are absent from it."""
     if len(other.distinct.texts) < 2 or not len(other.reading.present):
         return False
-    return other.known_share < 0.5 * real.repeat_share and other.covered_share < 0.5
+    return other.known_share < 0.75 * real.repeat_share and other.covered_share < 0.75
 
 
 def is_other_scale(real: Reading, other: Reading, dates: bool) -> bool:
@@ -30,7 +30,7 @@ def is_other_scale(real: Reading, other: Reading, dates: bool) -> bool:
         return _in_early_1970(ours) != _in_early_1970(theirs)
     if real.unit and other.unit and _is_other_unit(real.unit, other.unit):
         return True
-    return _lie_apart(ours, theirs) or _is_multiple(ours, theirs)
+    return _lie_apart(ours, theirs) or _is_recoded(ours, theirs) or _is_multiple(ours, theirs)
 
 
 def _in_early_1970(days: Floats) -> bool:
@@ -47,6 +47,18 @@ def _lie_apart(ours: Floats, theirs: Floats) -> bool:
     (low, low_end), (high, high_end) = sorted((values.min(), values.max()) for values in (ours, theirs))
     narrower = min(low_end - low, high_end - high)
     return bool(high - low_end > max(0.5 * narrower, 0.2 * max(abs(high), abs(low_end))))
+
+
+def _is_recoded(ours: Floats, theirs: Floats) -> bool:
+    """The same few codes counted from another start, as with 1 and 2 against 0 and 1."""
+    if not (has_few_values(ours) and has_few_values(theirs)):
+        return False
+    first, second = np.unique(ours), np.unique(theirs)
+    # Counts with a rare value at each end can line up like this by chance, but codes are all in use.
+    ends_in_use = min(
+        (values == end).mean() for values in (ours, theirs) for end in (values.min(), values.max())
+    )
+    return len(first) == len(second) and ends_in_use > 0.05 and set(second - first) in ({1}, {-1})
 
 
 def _is_multiple(ours: Floats, theirs: Floats) -> bool:

@@ -11,7 +11,7 @@ from reportgen.errors import InputError
 from reportgen.record import Input
 from reportgen.settings.tables import TableOptions
 from reportgen.tables.files import read_file
-from reportgen.tables.fingerprint import file_sha256
+from reportgen.tables.fingerprint import file_sha256, public_name
 from reportgen.tables.frames import content_sha256, read_frame
 from reportgen.tables.hints import Hints, hints_for
 from reportgen.tables.raw import RawTable, tidy
@@ -55,8 +55,7 @@ class Source:
         return tidy(grid, self.label, self.hints)
 
     def describe(self, table: RawTable | None) -> Input:
-        # A name that the locale cannot decode holds surrogates, which JSON refuses.
-        name = self.path and self.path.name.encode(errors="surrogateescape").decode(errors="replace")
+        name = public_name(self.path) if self.path else None
         return Input(
             file=name, sha256=self.sha256, rows=table and table.rows, columns=table and len(table.columns)
         )

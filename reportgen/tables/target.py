@@ -40,7 +40,7 @@ def plan_target(cells: Cells, declared: Declared, asked: str | None) -> TargetPl
     if problem := _UNFIT.get(declared.left_out or typed.kind):
         raise InputError(f"{cells.place} {problem}, so it cannot be the target; --kind overrides that.")
     numbers = typed.reading if typed.kind == "numeric" else None
-    if numbers and (asked == "regression" or (asked is None and not _are_classes(numbers.present))):
+    if numbers and (asked == "regression" or (asked is None and not _are_classes(numbers.present, declared))):
         plan = TargetPlan(Encoder(Variable(cells.name, "numeric"), numbers), "regression")
     else:
         encoder = coded_encoder(cells, typed, pool=False)
@@ -57,11 +57,11 @@ def _as_regression(cells: Cells, declared: Declared) -> Typed:
         raise InputError(f"{cells.place} does not hold numbers, which --task regression needs.") from None
 
 
-def _are_classes(values: Floats) -> bool:
+def _are_classes(values: Floats, declared: Declared) -> bool:
     if not has_few_values(values):
         return False
     distinct = len(np.unique(values))
-    return distinct <= 2 or (is_whole(values) and len(values) >= 2 * distinct)
+    return distinct <= 2 or (declared.kind != "numeric" and is_whole(values) and len(values) >= 2 * distinct)
 
 
 def too_few_rows(label: str, rows: int) -> str:

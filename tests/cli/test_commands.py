@@ -144,3 +144,16 @@ def test_inspect_shows_kinds_and_why_a_column_is_left_out(run):
     assert any("colour" in line and "categorical" in line for line in lines)
     assert any("unit" in line and "constant" in line for line in lines)
     assert any("[b]x" in line and "absent" in line for line in lines)
+
+
+def test_the_recorded_command_tells_namesakes_apart_and_holds_no_folder(run):
+    Path("secret").mkdir()
+    Path("bad.csv").rename("secret/good.csv")
+    run(
+        "audit real.csv good.csv secret/good.csv --target y -o out.json --decimal",
+        f"{Path('secret/good.csv').absolute()}=point",
+    )
+    assert (
+        "real.csv 2/good.csv 3/good.csv --target y --decimal 3/good.csv=point"
+        in record("out.json")["provenance"]["command"]
+    )

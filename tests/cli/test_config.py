@@ -47,3 +47,9 @@ def test_a_faulty_file_is_refused(run, text, says):
     Path("audit.toml").write_text(text)
     result = run("audit real.csv good.csv --target y --config audit.toml")
     assert (result.status, says in result.err) == (2, True)
+
+
+def test_render_takes_the_audits_own_file(run):
+    Path("audit.toml").write_text('target = "y"\noutput = ["audit.json", "card.md"]')
+    assert run("render audit.json --config audit.toml").status == 0
+    assert Path("card.md").exists()

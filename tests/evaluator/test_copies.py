@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import reportgen
 from tests.simulated import audit, found, table
 
 REAL, HOLDOUT = table(0), table(1, 500)
@@ -33,8 +34,8 @@ def test_a_copy_is_never_consistent(copy):
 
 
 def test_the_copied_share_is_estimated():
-    report = audit(REAL, pd.concat([REAL[:150], table(2, 850)]))
-    assert (copy_finding(report).share, copy_finding(report).severity) == (pytest.approx(0.15), "warning")
+    report = audit(REAL, pd.concat([REAL[:50], table(2, 950)]))
+    assert (copy_finding(report).share, copy_finding(report).severity) == (pytest.approx(0.05), "warning")
 
 
 def test_copied_test_rows_do_not_flatter_the_synthetic_model():
@@ -71,10 +72,39 @@ def test_a_fresh_sample_is_as_near_the_holdout_as_the_training_rows():
     assert report.verdict == "consistent"
 
 
-def test_a_holdout_from_a_later_period_does_not_make_fresh_rows_copies():
-    report = audit(REAL, table(2), holdout_data=HOLDOUT.assign(other=HOLDOUT.other + 2))
-    assert report.record.candidates[0].copies.near.value > 0.7
-    assert ("copied", None) not in found(report)
+@pytest.mark.parametrize("shift", [0.7, 4])
+def test_a_drifted_holdout_neither_makes_nor_hides_copies(shift):
+    later = HOLDOUT.assign(other=HOLDOUT.other.abs() + shift - 1)
+    report = audit(REAL, {"fresh": table(2), "copy": jittered(REAL)}, holdout_data=later)
+    assert [finding.candidate for finding in report.findings if finding.code == "copied"] == ["copy"]
+    assert report.record.candidates[1].copies.near.value > 0.9
+
+
+@pytest.mark.parametrize("copy", [jittered(REAL), REAL.round({"a": 1})], ids=["jittered", "rounded"])
+def test_very_close_copies_are_found_without_a_holdout(copy):
+    report = audit(REAL, copy)
+    assert (report.verdict, copy_finding(report).cause) == ("inconclusive", "near")
+    assert copy_finding(report).share > 0.9
+
+
+def test_smoothed_values_of_a_coarse_table_are_not_copies():
+    assert ("copied", None) not in found(audit(coarse(0), jittered(coarse(1))))
+
+
+def test_a_table_appended_to_itself_does_not_hide_copies():
+    report = audit(pd.concat([REAL, REAL]), REAL[:900])
+    assert (report.verdict, copy_finding(report).share) == ("inconclusive", 1)
+
+
+def test_repeated_records_give_no_signal_to_pure_noise():
+    noise = table(0, a=0, b=0, colour=0)
+    report = audit(pd.concat([noise, noise[:600]]), table(1, a=0, b=0, colour=0))
+    assert (report.record.candidates[0].reason, report.record.real.duplicate_rows) == ("no-signal", 600)
+
+
+def test_a_holdout_that_overlaps_the_real_table_is_refused():
+    with pytest.raises(reportgen.InputError, match="50% of the holdout's rows"):
+        audit(REAL, table(2), holdout_data=pd.concat([HOLDOUT, REAL[:500]]))
 
 
 def test_a_copy_of_the_holdout_is_a_copy():

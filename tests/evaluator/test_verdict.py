@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.calibration import audit_draw
 from benchmarks.populations import FAULTS, POPULATIONS
+from reportgen.evaluator.table_findings import _missing_classes
 from tests.simulated import audit, found, table
 
 REAL, GOOD = table(0, 1500), table(1, 1500)
@@ -166,5 +167,61 @@ def test_a_target_that_is_too_high_throughout_is_not_consistent():
         return frame.assign(y=2 * frame.a + frame.b + frame.other / 2 + offset).drop(columns="other")
 
     candidate = audit(priced(REAL, 0), priced(GOOD, 2)).record.candidates[0]
-    assert (candidate.verdict, candidate.reason) == ("partial", "reduced-score")
+    assert (candidate.verdict, candidate.reason) == ("partial", "target-shift")
     assert candidate.relative_agreement.value > 0.95
+
+
+def test_rebalanced_classes_are_named_first():
+    synthetic = table(1, 4000)
+    synthetic = pd.concat([synthetic[synthetic.y == "yes"][:1300], synthetic[synthetic.y == "no"][:200]])
+    assert audit(REAL, synthetic).findings[0].code == "target-shift"
+
+
+def test_a_holdout_from_a_later_period_does_not_hide_a_reversal():
+    holdout = table(2, 500).assign(b=lambda frame: frame.b.abs() + 4)
+    assert {("reversed", "b"), ("holdout-drift", None)} <= found(
+        audit(REAL, table(1, 1500, b=-1.5), holdout_data=holdout)
+    )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_two_runs_are_enough_to_fail_a_reversal(seed):
+    assert audit(REAL, table(1, 1500, colour=-1), runs=2, seed=seed).verdict == "inconsistent"
+
+
+def test_the_targets_unit_changes_nothing():
+    def relative(unit):
+        real, synthetic = (
+            frame.assign(y=(frame.a + frame.other) * unit).drop(columns="other") for frame in (REAL, GOOD)
+        )
+        return audit(real, synthetic).record.candidates[0].relative_agreement.value
+
+    assert relative(1e-9) == pytest.approx(relative(1), abs=0.02)
+
+
+def test_a_target_ruled_by_a_few_values_is_too_few_rows_and_not_no_signal():
+    real, synthetic = (
+        frame.assign(y=np.where(frame.a > 2.2, np.exp(frame.other), 0)) for frame in (REAL, GOOD)
+    )
+    report = audit(real, synthetic)
+    assert report.record.candidates[0].reason == "too-few-rows"
+    assert ("no-signal", None) not in found(report)
+
+
+def test_many_rare_classes_seldom_go_missing_beyond_chance():
+    shares, rng = np.r_[0.5, 0.3, np.full(60, 0.2 / 60)], np.random.default_rng(0)
+
+    def blamed(kept):
+        counts, theirs = rng.multinomial(2000, shares), rng.multinomial(2000, shares) * (np.arange(62) < kept)
+        return any(
+            finding.severity != "note"
+            for finding in _missing_classes(counts[counts > 0], theirs[counts > 0], {})
+        )
+
+    assert np.mean([blamed(62) for _ in range(500)]) < 0.01
+    assert all(blamed(45) for _ in range(20))
+
+
+def test_codes_counted_from_another_start_are_a_mismatch():
+    real, synthetic = REAL.assign(b=(REAL.b > 0) + 1), GOOD.assign(b=(GOOD.b > 0) + 0)
+    assert found(audit(real, synthetic)) == {("mismatch", "b")}

@@ -47,3 +47,13 @@ def test_the_figures_survive_a_worker_killed_midway(cluster, local):
 def test_a_malformed_address_is_refused():
     with pytest.raises(reportgen.InputError, match="--scheduler"):
         audit(REAL, SYNTHETIC, scheduler="nonsense://127.0.0.1:1")
+
+
+def test_losing_the_only_worker_is_a_plain_error():
+    with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
+        [nanny] = cluster.workers.values()
+        options = {"target": "y", "scheduler": cluster.scheduler_address, **QUICK}
+        with pytest.raises(reportgen.ReportgenError, match="lost all of them"):
+            prepare(REAL, SYNTHETIC, None, None, options).run(
+                lambda done, _: done == 3 and psutil.Process(nanny.pid).kill()
+            )

@@ -55,7 +55,7 @@ def _linear(schema: Schema) -> _Recipe:
 
     if schema.task == "regression":
         return Ridge(), {"alpha": 1.0}
-    return LogisticRegression(), {"C": 1.0, "max_iter": 1000}
+    return LogisticRegression(), {"max_iter": 1000}
 
 
 NAMED_MODELS: dict[str, Callable[[Schema], _Recipe]] = {
@@ -100,6 +100,8 @@ def search_space(estimator: Any) -> list[dict[str, Any]]:
         step, last = last.steps[-1]
         prefix += f"{step}__"
     space = next((_SEARCH_SPACES[name] for name in lineage(last) if name in _SEARCH_SPACES), None)
+    if space is _MARGIN_SPACE and last.get_params().get("C") == "deprecated":  # from scikit-learn 1.10 on
+        space = [{"alpha": 1 / choice["C"]} for choice in space]
     if space is None or not space[0].keys() <= last.get_params().keys():  # such as one that tunes itself
         return []
     own = {name: last.get_params()[name] for name in space[0]}

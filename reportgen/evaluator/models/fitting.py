@@ -19,6 +19,7 @@ from reportgen.record import Method
 from reportgen.tables.dataset import Floats, Schema
 
 _CHECKED_ROWS = 256
+_TINY_SPREAD = 1e-4
 
 
 @dataclass(frozen=True)
@@ -89,19 +90,22 @@ def fit(spec: ModelSpec, schema: Schema, x: Floats, y: Floats, seed: int) -> Fit
             else Frame.learn(schema, x, spec.encoding)
         )
         training = encode(x)
+    # Trees take a node whose variance is under 1e-16 for pure, whatever the target's unit.
+    tiny = not schema.classes and family in ("forest", "tree") and y.std() < _TINY_SPREAD
+    scale = 2.0 ** -np.frexp(y.std())[1] if tiny else 1.0
     with _openmp().limit(limits=1):
         # Classes are numbered without gaps, which some estimators insist on.
-        estimator.fit(training, np.searchsorted(classes, y) if schema.classes else y)
+        estimator.fit(training, np.searchsorted(classes, y) if schema.classes else y * scale)
 
     def predict(rows: Floats) -> Floats:
         with _openmp().limit(limits=1):
-            return _respond(estimator, len(classes), encode(rows))
+            return _respond(estimator, len(classes), encode(rows)) / scale
 
     form = None
     if family and isinstance(encode, Codes):
         from reportgen.evaluator.models.trees import tree_form  # loads numba
 
-        form = tree_form(family, estimator, encode)
+        form = tree_form(family, estimator, encode, scale)
     elif isinstance(encode, Design):
         form = linear_form(estimator, encode, x)
     return Fitted(schema, classes, predict, form, estimator)

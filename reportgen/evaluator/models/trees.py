@@ -24,8 +24,9 @@ class Flat(NamedTuple):
     link: Link = identity
 
 
-def tree_form(family: Family, estimator: Any, codes: Codes) -> Form:
+def tree_form(family: Family, estimator: Any, codes: Codes, target_scale: float) -> Form:
     flat = FLATTEN[family](estimator)
+    flat = flat._replace(divisor=flat.divisor * target_scale)
 
     def finish(sums: Floats) -> Floats:
         sums /= flat.divisor
