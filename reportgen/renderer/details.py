@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from reportgen.record import Candidate, Input, Metric, ModelResult, Record, Verdict
 from reportgen.renderer import numbers, selection, sentences
-from reportgen.renderer.text import literal, name, shorten
+from reportgen.renderer.shortening import shorten
+from reportgen.renderer.text import literal, name
 from reportgen.renderer.wording import Wording
 
 _SCALE = (-0.1, 1.16)
@@ -124,6 +125,11 @@ def ranking_key(say: Wording, record: Record) -> str:
     )
 
 
+def copying_note(say: Wording, record: Record) -> str:
+    near = say("context.near_note" if record.holdout else "context.near_unassessed")
+    return say.sentences(near, say("context.copies_note"))
+
+
 def shown(say: Wording, some: Sized, every: Sized) -> str:
     return say("importances.shown", shown=len(some), count=len(every)) if len(some) < len(every) else ""
 
@@ -142,24 +148,6 @@ def standing(say: Wording, entry: selection.Entry) -> str:
             "ranking.share_copied", share=numbers.percent(shares[0]) if shares else say("finding.some")
         )
     return say("ranking.recommended") if entry.place.recommended else ""
-
-
-def setup(say: Wording, model: str, tuning: str) -> str:
-    """A model's name, with how it was tuned."""
-    known = say.term("model", model)
-    return (
-        known if tuning == "default" else say("figure.with_note", value=known, note=say(f"tuning.{tuning}"))
-    )
-
-
-def robustness(say: Wording, candidate: Candidate) -> str:
-    """Whether the verdict holds for every model that was tried."""
-    first, count = candidate.models[0], len(candidate.models)
-    if count == 1:
-        return say("robustness.one_model", model=say.term("model", first.model))
-    same = sum(each.verdict == first.verdict for each in candidate.models)
-    key = "robustness.holds" if same == count else "robustness.varies"
-    return say(key, count=count, same=same, verdict=say(f"verdict.{first.verdict}.label"))
 
 
 def undefined_reasons(say: Wording, metrics: list[Metric]) -> str:

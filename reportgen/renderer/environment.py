@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup, escape
 
-from reportgen.renderer import details, numbers, selection, sentences, text
+from reportgen.record import Record
+from reportgen.renderer import details, numbers, selection, sentences, setups, text
 from reportgen.renderer.wording import wording
 
 # An underscore inside a word is no markup, and is left as it is.
 _MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>|&~$#{}@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 
 
-def fill(template: str, lang: str, **values: object) -> str:
-    return _environment(lang).get_template(template).render(values)
+def fill(template: str, lang: str, record: Record | None = None, **values: object) -> str:
+    with text.names_of(record) if record else nullcontext():
+        return _environment(lang).get_template(template).render(values, record=record)
 
 
 @cache
@@ -36,6 +39,7 @@ def _environment(lang: str) -> Environment:
         "numbers": numbers,
         "selection": selection,
         "sentences": sentences,
+        "setups": setups,
         "name": text.name,
     }
     filters: dict[str, Callable[[str], str]] = {

@@ -11,7 +11,7 @@ from reportgen.renderer import selection, sentences
 from reportgen.renderer.environment import fill
 from reportgen.renderer.page import page
 from reportgen.renderer.pdf import RECORD_NAME
-from reportgen.renderer.text import unmark
+from reportgen.renderer.text import names_of, unmark
 from reportgen.renderer.wording import Wording, wording
 
 _REPORT_NAME = "report.html"
@@ -42,14 +42,18 @@ def _message(record: Record, lang: str, report: str) -> EmailMessage:
 
     say, candidate = wording(lang), selection.leader(record)
     comparison = selection.main_comparison(candidate)
-    chart, png = picture.scatter_png(say, record, candidate, comparison) if comparison else (None, b"")
+    with names_of(record):
+        subject = _subject(say, record)
+        chart, png = picture.scatter_png(say, record, candidate, comparison) if comparison else (None, b"")
     attached = say("mail.attached", report=_REPORT_NAME, record=RECORD_NAME)
-    values = {"record": record, "attached": attached, "chart": chart, "picture_id": _PICTURE_ID}
+    values = {"attached": attached, "chart": chart, "picture_id": _PICTURE_ID}
 
     message = EmailMessage(SMTP)
-    message["Subject"] = _subject(say, record)
-    message.set_content(fill("email.txt", lang, **values), cte="quoted-printable")
-    message.add_alternative(fill("email.html", lang, **values), subtype="html", cte="quoted-printable")
+    message["Subject"] = subject
+    message.set_content(fill("email.txt", lang, record, **values), cte="quoted-printable")
+    message.add_alternative(
+        fill("email.html", lang, record, **values), subtype="html", cte="quoted-printable"
+    )
     if png:
         *_, html = message.iter_parts()
         html.add_related(

@@ -4,25 +4,29 @@
 """
 
 from reportgen.record import Candidate, Finding, Input, Metric, Record
-from reportgen.renderer import numbers, selection
-from reportgen.renderer.text import literal, name, shorten, unmark
+from reportgen.renderer import numbers, selection, setups
+from reportgen.renderer.shortening import shorten
+from reportgen.renderer.text import literal, name, names_of, unmark
 from reportgen.renderer.wording import Wording, wording
 
 TOP_FINDINGS = 4
+_MOST_TIES = 4
 _FRACTIONS = ((1, 10), (1, 8), (1, 6), (1, 5), (1, 4), (1, 3), (2, 5), (1, 2), (2, 3), (3, 4), (1, 1))
 
 
 def finding_text(record: Record, candidate: Candidate, finding: Finding, lang: str) -> str:
     """What was found, how large it is, and what to do about it."""
     say = wording(lang)
-    return say.plain(say.sentences(observation(say, record, candidate, finding), remedy(say, finding)))
+    with names_of(record):
+        return say.plain(say.sentences(observation(say, record, candidate, finding), remedy(say, finding)))
 
 
 def summary_text(record: Record, lang: str) -> str:
     """The result in a few lines, for a terminal."""
     say = wording(lang)
     caveat = [] if record.holdout else [say("summary.no_holdout_brief")]
-    return say.plain("\n".join([*result_lines(say, record), *caveat]))
+    with names_of(record):
+        return say.plain("\n".join([*result_lines(say, record), *caveat]))
 
 
 def result_lines(say: Wording, record: Record) -> list[str]:
@@ -66,7 +70,7 @@ def grounds(say: Wording, record: Record, candidate: Candidate) -> str:
     limits = record.procedure.thresholds
     findings = selection.flagged(candidate).items()
     features = [key for key, each in findings if candidate.reason != "reversed" or each.code == "reversed"]
-    return say(
+    reason = say(
         f"reason.{candidate.reason}.grounds",
         target=name(record.target.name),
         upper=numbers.percent(limits.consistent),
@@ -76,6 +80,7 @@ def grounds(say: Wording, record: Record, candidate: Candidate) -> str:
         count=len(features),
         names=say.names(features, 3) or say("finding.unnamed"),
     )
+    return say.sentences(reason, setups.dissent(say, candidate))
 
 
 def agreement_figure(say: Wording, record: Record, metric: Metric) -> str:
@@ -150,6 +155,8 @@ def next_steps(say: Wording, record: Record, candidate: Candidate) -> list[str]:
         steps.insert(0, say("finding.copied.step"))
     elif candidate.verdict == "consistent" and any(each.severity != "note" for each in candidate.findings):
         steps.insert(0, say("next.settle"))
+    elif setups.dissenters(candidate):
+        steps.insert(0, say("next.dissent"))
     if record.holdout is None and not candidate.unusable:
         steps.append(say("next.holdout"))
     return steps
@@ -184,7 +191,18 @@ def recommendation(say: Wording, record: Record) -> str:
 
 
 def ranking_notes(say: Wording, record: Record) -> list[str]:
-    """Ties and copies. Being tied is not transitive, so each candidate is set against those below it."""
+    """Disputed verdicts, ties and copies."""
+    disputed = [each.name for _, _, each in selection.ranked(record) if setups.dissenters(each)]
+    copies = [place.name for place in record.ranking if place.copied]
+    return [
+        *([say("ranking.disputed", names=say.names(disputed))] if disputed else []),
+        *_ties(say, record)[:_MOST_TIES],
+        *([say("ranking.copied", names=say.names(copies), count=len(copies))] if copies else []),
+    ]
+
+
+def _ties(say: Wording, record: Record) -> list[str]:
+    """Being tied is not transitive, so each candidate is set against those below it."""
     order = [place.name for place in record.ranking]
     notes = []
     said: set[str] = set()
@@ -200,8 +218,6 @@ def ranking_notes(say: Wording, record: Record) -> list[str]:
             notes.append(say("ranking.tied_group", names=say.names([place.name, *below], 6)))
         else:
             notes.append(say("ranking.tied", name=name(place.name), names=say.names(below)))
-    if copies := [place.name for place in record.ranking if place.copied]:
-        notes.append(say("ranking.copied", names=say.names(copies), count=len(copies)))
     return notes
 
 

@@ -5,6 +5,10 @@ A name inside a sentence is *marked*, so that each format can set it off in its 
 
 import re
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+from reportgen.record import Record
+from reportgen.renderer.shortening import among, shorten
 
 # Noncharacters, which `literal` never lets through, so no user's text can forge a mark.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
@@ -22,12 +26,16 @@ def literal(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], _BREAKS.sub(" ", text))
 
 
-def shorten(text: str, length: int) -> str:
-    """Cut from the middle, since long names tend to differ at their ends."""
-    if len(text) <= length:
-        return text
-    tail = (length - 1) // 3
-    return text[: length - 1 - tail] + "…" + text[len(text) - tail :]
+def names_of(record: Record) -> AbstractContextManager[None]:
+    """Within this, the record's names stay distinct however they are shortened."""
+    names = [column.name for column in record.columns]
+    tables = [record.real, record.holdout, *(candidate.input for candidate in record.candidates)]
+    names += [table.file for table in tables if table and table.file]
+    for candidate in record.candidates:
+        names += [candidate.name, *(each for finding in candidate.findings for each in finding.names)]
+        binned = [*(each.bins for each in candidate.curves), *(each.bins for each in candidate.distributions)]
+        names += [each.label for bins in binned for each in bins if each.label]
+    return among(map(literal, names))
 
 
 def name(text: str, length: int | None = NAME_LENGTH) -> str:

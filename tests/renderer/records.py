@@ -17,6 +17,7 @@ AWKWARD = [
     "bell\x07\nline\u202e",
     LONG,
 ]
+TWINS = [f"patient_reported_outcome_measure_item_{i}_baseline" for i in range(120)]
 VERDICTS = {
     "consistent": ["agrees"],
     "partial": ["feature-findings", "reduced-agreement", "reduced-score", "target-shift", "class-findings"],
@@ -162,6 +163,15 @@ def candidate(
         pairs=r.PairDifferences(columns=paired, difference=cells, reference=cells, mean=metric(0.1, 0.02)),
         copies=r.Copies(exact=r.Metric(value=0, ceiling=0), close=metric(0.06, 0.05), near=metric(0.5, 0.5)),
     )  # fmt: skip
+
+
+def seen_by(*verdicts, name="checked"):
+    """A table on which the set-ups reach these verdicts."""
+    reason = VERDICTS[verdicts[0]][0]
+    setups = [(model, "default") for model in ("random-forest", "linear", "gradient-boosting")]
+    audited = candidate(name, reason=reason, setups=setups)
+    models = zip(audited.models, verdicts, strict=False)
+    return changed(audited, models=[changed(model, verdict=verdict) for model, verdict in models])
 
 
 def unusable(name="broken", why="no-target"):

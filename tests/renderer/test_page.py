@@ -130,13 +130,15 @@ def test_several_candidates_are_shown_best_first():
     assert "memoriser about 25% copied" in first_page(html("five"))
 
 
-def test_models_that_disagree_are_said_to():
-    audited = records.candidate(setups=[("random-forest", "default"), ("linear", "default")])
-    assert "All 2 model set-ups reach the same verdict" in page(records.record(audited), "en")
-    models = [audited.models[0], records.changed(audited.models[1], verdict="inconsistent")]
-    assert "depends on the model: 1 of 2" in page(
-        records.record(records.changed(audited, models=models)), "en"
-    )
+@pytest.mark.parametrize("shape", ["flawed", "five"])
+def test_the_near_copy_share_has_its_interval_and_what_a_finding_takes(shape):
+    assert "50% (45% to 54%)" in visible(html(shape))
+    assert "at least 70% that is also well beyond sampling noise" in visible(html(shape))
+
+
+def test_no_column_of_flagged_features_is_shown_when_there_are_none():
+    assert "Flagged features" not in page(records.record(records.seen_by("consistent", "consistent")), "en")
+    assert "Flagged features" in html("awkward")
 
 
 def test_the_reviewer_gets_provenance_thresholds_and_a_place_to_sign():

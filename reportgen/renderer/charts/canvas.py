@@ -7,6 +7,7 @@ All lengths are in points.
 import threading
 import unicodedata
 import warnings
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -23,7 +24,8 @@ from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
-from reportgen.renderer.text import literal, shorten
+from reportgen.renderer.shortening import shorten
+from reportgen.renderer.text import literal
 
 WIDTH, TALL, COMPACT = 240, 232, 166
 FONT_SIZE = 7.8
@@ -185,10 +187,10 @@ def text_width(text: str, bold: bool = False) -> float:
 
 def fit(text: str, room: float, bold: bool = False) -> str:
     whole = literal(text)
-    for length in range(min(len(whole), 80), 2, -1):
-        if text_width(shorten(whole, length), bold) <= room:
-            return shorten(whole, length)
-    return shorten(whole, 2)
+    if text_width(whole, bold) <= room:
+        return whole
+    fitting = bisect_right(range(3, 81), room, key=lambda length: text_width(shorten(whole, length), bold))
+    return shorten(whole, 2 + fitting)
 
 
 @cache

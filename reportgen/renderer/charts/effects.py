@@ -82,6 +82,15 @@ def _predicted(say: Wording, target: Target, effect: Curve) -> str:
 
 
 def _likeness(effect: Curve) -> str:
+    """Curves of one shape that lie well apart must not be called the same."""
+    shape, lift = _shape(effect), np.mean(effect.synthetic) - np.mean(effect.real)
+    spread = np.hypot(effect.real_sd, effect.synthetic_sd).mean()
+    if shape in ("same", "noisy") and abs(lift) > max(0.17 * np.ptp(effect.real), spread):
+        return "higher" if lift > 0 else "lower"
+    return shape
+
+
+def _shape(effect: Curve) -> str:
     """How the synthetic curve's shape compares, whatever its level."""
     real, synthetic = (np.array(values) - np.mean(values) for values in (effect.real, effect.synthetic))
     smaller, larger = sorted([np.ptp(real), np.ptp(synthetic)])
@@ -91,11 +100,12 @@ def _likeness(effect: Curve) -> str:
         return "same"
     if (np.abs(real - synthetic) <= np.hypot(effect.real_sd, effect.synthetic_sd)).all():
         return "noisy"
-    if smaller > 0.25 * larger and np.corrcoef(real, synthetic)[0, 1] < -0.5:
+    correlation = np.corrcoef(real, synthetic)[0, 1] if smaller > 0.25 * larger else 0
+    if correlation < -0.5:
         return "opposite"
     if smaller < 0.7 * larger:
         return "flatter" if np.ptp(synthetic) < np.ptp(real) else "steeper"
-    return "different"
+    return "same" if correlation > 0.9 else "alike" if correlation > 0.6 else "different"
 
 
 def _binned_plot(
@@ -111,10 +121,13 @@ def _binned_plot(
         _value_axis(plot, limits, label, measure)
         return plot, False
     ticks = [(value, label(value)) for value in canvas.round_values(*limits)]
-    plot = Plot(_HEIGHT, left=canvas.tick_room(ticks), bottom=14)
+    edges = [i - 0.5 for i, each in enumerate(bins) if each.low is not None]
+    plot = Plot(_HEIGHT + 10, left=canvas.tick_room(ticks), bottom=26)
     plot.limits((-0.6, len(bins) - 0.4), limits)
     plot.y_axis(ticks, measure)
-    plot.x_axis(_bin_ticks(say, bins, plot.width / len(bins)), grid=False)
+    plot.lines([[(x, y) for y in limits] for x in edges], canvas.GRID, label="edges", zorder=0)
+    title = say("effects.edges") if edges else ""
+    plot.x_axis(_bin_ticks(say, bins, plot.width / len(bins)), title, grid=False)
     return plot, True
 
 
