@@ -333,7 +333,7 @@ class Thresholds(Part):
     score: float
     """The share of the real model's lead over a constant, in the first score, that must be kept."""
     copied: float
-    """From this share of copied rows on, a table is never consistent."""
+    """From this share of exact copies on, a table is never consistent."""
     min_rows: Count
     """With fewer rows in either table the verdict is inconclusive."""
 

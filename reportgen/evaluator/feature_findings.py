@@ -70,12 +70,12 @@ def _faded(evidence: Evidence, matters: Floats, noise_units: float) -> np.ndarra
 
 
 def feature_findings(
-    evidence: Evidence, names: list[str], association: Floats, blank: Collection[int]
+    evidence: Evidence, names: list[str], association: Floats, blank: Collection[int], noise_units: float
 ) -> list[Finding]:
     """Largest first. `blank` are the features that the synthetic table has no usable values of."""
     change, ratios = evidence.synthetic - evidence.real, ratio(evidence.synthetic, evidence.real)
     findings = []
-    for at, code in _codes(evidence, blank, THRESHOLDS.noise_units).items():
+    for at, code in _codes(evidence, blank, noise_units).items():
         partners = strong_partners(association, at)
         # What the feature lost or gained, its partners mostly gained or lost.
         offset = abs(change[at] + change[partners].sum()) < abs(change[at]) / 2

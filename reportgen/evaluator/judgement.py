@@ -7,11 +7,11 @@ from reportgen.evaluator.feature_findings import feature_findings, in_doubt
 from reportgen.evaluator.intervals import shared_rows
 from reportgen.evaluator.jobs import Workload
 from reportgen.evaluator.measure import Measurement
-from reportgen.evaluator.performance import has_signal, score_shortfall
+from reportgen.evaluator.performance import score_shortfall
 from reportgen.evaluator.plan import Roles, Trial
+from reportgen.evaluator.power import assess_power
 from reportgen.evaluator.reference import Reference
-from reportgen.evaluator.sampling import TRAIN_SHARE, case_share
-from reportgen.evaluator.verdict import MIN_CASES, MIN_FEATURES, THRESHOLDS, Grounds, decide
+from reportgen.evaluator.verdict import Grounds, decide
 from reportgen.record import Finding, Metric, Verdict, VerdictReason
 from reportgen.tables.dataset import Table
 
@@ -41,30 +41,13 @@ def judge(
     """`on_table` are the findings that needed no model."""
     rows = min(len(reference.distinct_rows(table)), len(reference.real_rows))
     evidence = Evidence.of(runs, shared_rows(trial.half_rows, rows))
-    any_signal = has_signal(
-        workload, [run.all_real.predictions for run in runs], reference.distinct_test_rows
-    )
-    signal = any_signal and (
-        runs[0].real is runs[0].all_real
-        or has_signal(workload, [run.real.predictions for run in runs], reference.distinct_test_rows)
-    )
-    agreement, relative = agreement_metrics(evidence, signal)
+    power = assess_power(reference, workload, trial, runs, rows)
+    agreement, relative = agreement_metrics(evidence, power.signal)
 
-    obstacle: VerdictReason | None = None
-    cases = min(rows, trial.rows / TRAIN_SHARE) * case_share(reference.dataset)
-    test_rows = reference.distinct_test_rows
-    # With so few test rows, a signal could be there and not show.
-    thin_test = test_rows < THRESHOLDS.min_rows or test_rows * case_share(reference.dataset) < MIN_CASES
-    if rows < THRESHOLDS.min_rows or cases < MIN_CASES or (not signal and (any_signal or thin_test)):
-        obstacle = "too-few-rows"
-    elif not signal:
-        obstacle = "no-signal"
-    elif len(reference.schema.features) < MIN_FEATURES:
-        obstacle = "too-few-features"
-
-    blank = set(range(len(reference.schema.features))) - set(reference.shared_features(table))
+    obstacle, names = power.obstacle, reference.schema.names
+    blank = set(reference.all_features) - set(reference.shared_features(table))
     on_features = (
-        [] if obstacle else feature_findings(evidence, reference.schema.names, reference.association, blank)
+        [] if obstacle else feature_findings(evidence, names, reference.association, blank, power.noise_units)
     )
     flagged = {finding.feature for finding in on_features}
     if flagged & table.mismatches.keys():
@@ -72,7 +55,7 @@ def judge(
         obstacle, on_features = "mismatch", []
 
     findings = [*on_table, *on_features, *_form_findings(table, flagged)]
-    if not any_signal and not thin_test:
+    if obstacle == "no-signal":
         findings.insert(0, Finding(code="no-signal", severity="critical"))
     findings.sort(key=_precedence)
     short, surely_short = score_shortfall(workload, runs, evidence.shared)

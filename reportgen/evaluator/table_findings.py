@@ -95,7 +95,9 @@ def copy_findings(exact: CopyEstimate, close: CopyEstimate, near: CopyEstimate) 
     share = inexact if cause == "near" else exact.share
     if share < MIN_EXACT_SHARE:
         return []
-    severity: Severity = "critical" if share >= THRESHOLDS.copied else "warning"
+    severity: Severity = (
+        "critical" if exact.share >= THRESHOLDS.copied or inexact >= MIN_NEAR_SHARE else "warning"
+    )
     return [Finding(code="copied", severity=severity, cause=cause, share=min(share, 1))]
 
 

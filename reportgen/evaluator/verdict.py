@@ -16,9 +16,6 @@ THRESHOLDS = Thresholds(
     copied=0.1,
     min_rows=100,
 )
-MIN_FEATURES = 2
-# A hundred rows with five cases are five rows of evidence.
-MIN_CASES = 25
 FEATURE_CODES = ("reversed", "lost", "spurious", "weakened", "inflated", "distorted", "moved")
 
 
