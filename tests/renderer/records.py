@@ -277,6 +277,7 @@ def undefined():
 
 SHAPES = {
     "flawed": record,
+    "off-the-scale": lambda: record(candidate(features=TWINS, reason="agrees", relative=1.2)),
     "one-feature": lambda: record(candidate(features=NAMES[:1], reason="too-few-features")),
     "unusable": lambda: record(unusable(), ranking=[], columns=[], correlated_groups=[]),
     "all-unusable": lambda: record(unusable("a"), unusable("b", "unreadable"), ranking=[]),

@@ -51,7 +51,7 @@ def test_the_page_is_small_standalone_and_well_linked(shape, lang):
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
-@pytest.mark.parametrize("shape", ["flawed", "five", "undefined", "awkward", "awkward-many"])
+@pytest.mark.parametrize("shape", ["flawed", "off-the-scale", "five", "undefined", "awkward", "awkward-many"])
 def test_on_a_phone_nothing_is_fetched_clipped_or_tiny(browser, tmp_path, shape, lang):
     file = tmp_path / "report.html"
     file.write_text(html(shape, lang), encoding="utf-8")

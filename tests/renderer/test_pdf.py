@@ -76,6 +76,16 @@ def test_long_names_stay_within_the_margins(chinese_font, lang):
         assert [box.text for box in texts if box.position_x + box.width > page.width - MARGIN] == []
 
 
+def test_a_heading_at_the_foot_of_a_page_moves_on_with_its_list(pango):
+    html = render(records.record(records.unusable()), [".html"], "en")[".html"].decode()
+    for push in range(238, 252, 2):
+        filler = f'<div style="break-before: page; padding-top: {push}mm">filler</div>'
+        for page in pdf._lay_out(html.replace("<h3>Columns", filler + "<h3>Columns")).pages:
+            root = page._page_box.children[0]
+            *_, last = (box for box in root.descendants() if hasattr(box, "text"))
+            assert last.element_tag not in ("h2", "h3"), (push, last.text)
+
+
 @pytest.mark.filterwarnings("ignore:.*fontTools")
 def test_the_bytes_do_not_depend_on_the_clock_when_fonttools_cuts_the_fonts(pango, monkeypatch):
     monkeypatch.setattr("weasyprint.pdf.fonts.harfbuzz_subset", None)
