@@ -24,11 +24,17 @@ _TRUTH = {
 }
 _NUMBER = re.compile(r"[-+]?\d{1,15}([.,]\d+)?(e[-+]?\d+)?")
 _READ_AS_MISSING = {"None", "NA", "N/A", "n/a", "NULL", "null"}
+_MAX_CODE_LENGTH = 2
 _UNKNOWN, _MISSING = -1, -2
 
 
 def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
+
+
+def _as_typed(text: str) -> str:
+    """The same for the ways in which people type one word. In a short code, case can mean something."""
+    return _folded(text) if len(text) > _MAX_CODE_LENGTH else text
 
 
 def _by_value(text: str) -> str:
@@ -79,11 +85,12 @@ class Categories:
         boolean = is_boolean(distinct)
         values = ~distinct.markers if boolean else np.ones(len(distinct.texts), dtype=bool)
         texts = pc.replace_substring_regex(distinct.texts.filter(values), r"^(-?\d+)\.0+$", r"\1")
-        keys = pa.array(map(_by_truth, texts.to_pylist())) if boolean else texts
+        keys = pa.array(map(_by_truth if boolean else _as_typed, texts.to_pylist()), pa.string())
         group = keys.dictionary_encode().indices.to_numpy()
         counts = np.bincount(group, distinct.counts[values]).astype(np.intp)
         order = np.argsort(-counts, kind="stable")  # ties stay in order of first appearance
-        first = np.unique(group, return_index=True)[1]
+        commonest_first = np.argsort(-distinct.counts[values], kind="stable")
+        first = commonest_first[np.unique(group[commonest_first], return_index=True)[1]]
         kept = min(int((counts >= MIN_CATEGORY_ROWS).sum()), MAX_CATEGORIES) if pool else len(counts)
         has_missing = bool(counts.sum() < len(cells.array))
         return cls(texts.take(first[order]), counts[order], kept, numbers is not None, boolean, has_missing)

@@ -165,3 +165,9 @@ def test_a_datetime_format_settles_dates_and_spares_other_spellings():
 def test_bad_metadata(tmp_path, text):
     with pytest.raises(InputError, match=r"m\.json"):
         load(people(), metadata=write(tmp_path / "m.json", text))
+
+
+def test_a_word_typed_in_several_ways_is_one_category():
+    dataset = load_column(["NORTH", "North.", "Ｎｏｒｔｈ", *["North", "South", "m", "M"] * 8])
+    assert dataset.schema.features[0].labels == ("North", "South", "m", "M")
+    assert list(dataset.real.x[:4, 0]) == [0, 0, 0, 0]
