@@ -78,7 +78,7 @@ def test_long_names_stay_within_the_margins(chinese_font, lang):
 
 def test_a_heading_at_the_foot_of_a_page_moves_on_with_its_list(pango):
     html = render(records.record(records.unusable()), [".html"], "en")[".html"].decode()
-    for push in range(238, 252, 2):
+    for push in range(240, 247):
         filler = f'<div style="break-before: page; padding-top: {push}mm">filler</div>'
         for page in pdf._lay_out(html.replace("<h3>Columns", filler + "<h3>Columns")).pages:
             root = page._page_box.children[0]
