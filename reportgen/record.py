@@ -334,6 +334,8 @@ class Thresholds(Part):
     """The share of the real model's lead over a constant, in the first score, that must be kept."""
     copied: float
     """From this share of exact copies on, a table is never consistent."""
+    near_copied: float
+    """The same for close or near copies."""
     min_rows: Count
     """With fewer rows in either table the verdict is inconclusive."""
 

@@ -18,8 +18,6 @@ SHIFT_CASE_FACTOR = 2
 SHIFT_DEVIATIONS = 0.25
 MIN_EXACT_SHARE = 0.01
 MIN_CLOSE_SHARE = 0.1
-# Sequential generators reuse real cell values, which alone brings rows somewhat nearer their training rows.
-MIN_NEAR_SHARE = 0.4
 LEAK_EXPLAINED = 0.95
 
 
@@ -90,13 +88,13 @@ def _level_shift(real: Floats, synthetic: Floats) -> list[Finding]:
 
 def copy_findings(exact: CopyEstimate, close: CopyEstimate, near: CopyEstimate) -> list[Finding]:
     """Exact copies are close and near ones too, so those speak only when they add much to them."""
-    inexact = max(close.share, near.share if near.share >= MIN_NEAR_SHARE else 0)
+    inexact = max(close.share, near.share if near.share >= THRESHOLDS.near_copied else 0)
     cause: Cause = "near" if inexact >= exact.share + MIN_CLOSE_SHARE else "exact"
     share = inexact if cause == "near" else exact.share
     if share < MIN_EXACT_SHARE:
         return []
     severity: Severity = (
-        "critical" if exact.share >= THRESHOLDS.copied or inexact >= MIN_NEAR_SHARE else "warning"
+        "critical" if exact.share >= THRESHOLDS.copied or inexact >= THRESHOLDS.near_copied else "warning"
     )
     return [Finding(code="copied", severity=severity, cause=cause, share=min(share, 1))]
 

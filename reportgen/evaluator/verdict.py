@@ -14,6 +14,8 @@ THRESHOLDS = Thresholds(
     reversal=-0.2,
     score=0.75,
     copied=0.1,
+    # Generators that reuse real cell values come somewhat near their training rows without copying them.
+    near_copied=0.4,
     min_rows=100,
 )
 FEATURE_CODES = ("reversed", "lost", "spurious", "weakened", "inflated", "distorted", "moved")

@@ -126,7 +126,8 @@ def ranking_key(say: Wording, record: Record) -> str:
 
 
 def copying_note(say: Wording, record: Record) -> str:
-    near = say("context.near_note" if record.holdout else "context.near_unassessed")
+    share = numbers.percent((1 + record.procedure.thresholds.near_copied) / 2)
+    near = say("context.near_note" if record.holdout else "context.near_unassessed", share=share)
     return say.sentences(near, say("context.copies_note"))
 
 
@@ -201,6 +202,7 @@ def rules(say: Wording, record: Record) -> list[tuple[str, str]]:
         "upper": numbers.percent(limits.consistent),
         "lower": numbers.percent(limits.inconsistent),
         "score": numbers.percent(limits.score),
+        "near_copied": numbers.percent(limits.near_copied),
         "copied": numbers.percent(limits.copied),
         "share": numbers.percent(limits.reliance_share),
         "noise": numbers.brief(limits.noise_units),

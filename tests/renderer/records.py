@@ -26,7 +26,7 @@ VERDICTS = {
 }
 THRESHOLDS = r.Thresholds(
     consistent=0.9, inconsistent=0.6, noise_units=3, reliance_factor=2, reliance_share=0.05,
-    reversal=-0.3, score=0.75, copied=0.1, min_rows=100,
+    reversal=-0.3, score=0.75, near_copied=0.4, copied=0.1, min_rows=100,
 )  # fmt: skip
 
 
