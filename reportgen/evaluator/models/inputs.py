@@ -99,7 +99,8 @@ class Block:
         levels, counts = np.unique(column if feature.coded else column[missing], return_counts=True)
         varying = counts < len(column)
         mean = counts[varying] / len(column)
-        scale = np.sqrt(mean * (1 - mean))
+        # Scaled to unit variance, a rare level would escape the penalty and be overfitted.
+        scale = np.ones(len(mean))
         if numeric:
             mean = np.r_[values.mean(), mean]
             scale = np.r_[values.std() * np.sqrt(len(values) / len(column)), scale]
@@ -132,7 +133,7 @@ class Block:
 
 @dataclass(frozen=True)
 class Design:
-    """Standardised numbers with means for missing cells, and standardised indicators."""
+    """Standardised numbers with means for missing cells, and centred indicators."""
 
     blocks: tuple[Block, ...]
 

@@ -12,7 +12,9 @@ def test_the_design_is_standardised_with_indicators_for_categories_and_missing_c
     design = Design.learn(schema, x)
     assert [len(block.mean) for block in design.blocks] == [2, 5, 2, 2, 1, 1]
     assert_allclose(design(x).mean(axis=0), 0, atol=1e-12)
-    assert_allclose(design(x).std(axis=0), 1)
+    numbers = [0, 7, 11, 12]
+    assert_allclose(design(x)[:, numbers].std(axis=0), 1)
+    assert_allclose(np.ptp(np.delete(design(x), numbers, axis=1), axis=0), 1)
 
 
 def test_what_training_never_had_is_neutral():
