@@ -24,9 +24,8 @@ def main(real_file: str, synthetic_file: str, target: str) -> None:
         x.loc[train.index], y.loc[train.index]
     )
     plain = roc_auc_score(y.loc[test.index], forest.predict_proba(x.loc[test.index])[:, 1])
-    print(
-        f"default forest {report.record.candidates[0].models[0].scores[0].real.value:.4f}, plain forest {plain:.4f}"
-    )
+    ours = report.record.candidates[0].models[0].scores[0].real.value
+    print(f"default forest {ours:.4f}, plain forest {plain:.4f}")
 
 
 if __name__ == "__main__":
