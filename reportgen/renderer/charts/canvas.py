@@ -182,7 +182,7 @@ def tick_room(ticks: Ticks) -> float:
 
 def text_width(text: str, bold: bool = False) -> float:
     """Measured in DejaVu Sans, which is wider than any font that a reader is likely to see instead."""
-    return sum(map(_advance, text)) * FONT_SIZE * (1.1 if bold else 1)
+    return sum(map(_advance, text)) * FONT_SIZE * (1.18 if bold else 1)
 
 
 def fit(text: str, room: float, bold: bool = False) -> str:
