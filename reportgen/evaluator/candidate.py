@@ -159,9 +159,8 @@ def _comparisons(reference: Reference, workload: Workload, trial: Trial, runs: R
         defined = np.isfinite(values).all(axis=(0, 2))
         if defined.sum() < 2:
             scoring = workload.probes[0].scoring
-            raise InputError(
-                f"--scoring {scoring} is undefined on these test rows; leave it out for the default."
-            )
+            advice = "leave --scoring out" if reference.options.scoring else "the target varies too seldom"
+            raise InputError(f"The score {scoring} is undefined on these test rows; {advice}.")
         importances = RunImportances(*values[:, defined])
         yield compare(
             importances, reference.schema.names, model.name, method, trial.tuning, reference.options.top_k

@@ -26,18 +26,19 @@ class CopyEstimate:
     """The estimated share of copied rows; 0 unless the evidence is significant."""
 
 
-def row_keys(table: Table, features: tuple[int, ...]) -> Keys:
-    """A hash of each row's features and target, at single precision, which many generators write."""
+def cell_keys(table: Table, rows: Rows | slice, features: tuple[int, ...]) -> Keys:
+    """A hash of each feature and the target, at single precision, which many generators write."""
     salts = np.random.default_rng(0).integers(2**64, size=len(features) + 1, dtype=np.uint64) | np.uint64(1)
-    keys = np.empty(len(table.y), np.uint64)
-    for start in range(0, len(keys), BLOCK_ROWS):
-        rows = slice(start, start + BLOCK_ROWS)
-        cells = np.column_stack([table.x[rows, features], table.y[rows]]).astype(np.float32)
-        # Adding 0 makes -0 equal to 0; NaN has many bit patterns, and infinity is otherwise unused.
-        words = np.where(np.isnan(cells), np.float32(np.inf), cells + np.float32(0)).view(np.uint32) * salts
-        words ^= words >> np.uint64(32)
-        keys[rows] = (words * salts).sum(axis=1)
-    return keys
+    cells = np.column_stack([table.x[rows][:, features], table.y[rows]]).astype(np.float32)
+    # Adding 0 makes -0 equal to 0; NaN has many bit patterns, and infinity is otherwise unused.
+    words = np.where(np.isnan(cells), np.float32(np.inf), cells + np.float32(0)).view(np.uint32) * salts
+    words ^= words >> np.uint64(32)
+    return words * salts
+
+
+def row_keys(table: Table, features: tuple[int, ...]) -> Keys:
+    blocks = (slice(start, start + BLOCK_ROWS) for start in range(0, len(table.y), BLOCK_ROWS))
+    return np.concatenate([cell_keys(table, rows, features).sum(axis=1) for rows in blocks])
 
 
 def occurrences(keys: Keys, ordered: Keys) -> NDArray[np.intp]:

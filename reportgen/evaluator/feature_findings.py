@@ -39,7 +39,7 @@ def _codes(evidence: Evidence, blank: Collection[int], noise_units: float) -> di
         related = correlation[at] >= RELATED
         if at in blank:
             # Nothing is left of it, so it need only be shown to have mattered.
-            if real[at] > matters[at] * (0.5 if genuine[at] else np.inf):
+            if genuine[at] and real[at] > matters[at] / 2:
                 codes[at] = "lost"
         elif (
             opposed[at]

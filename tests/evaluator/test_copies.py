@@ -80,7 +80,11 @@ def test_a_drifted_holdout_neither_makes_nor_hides_copies(shift):
     assert report.record.candidates[1].copies.near.value > 0.9
 
 
-@pytest.mark.parametrize("copy", [jittered(REAL), REAL.round({"a": 1})], ids=["jittered", "rounded"])
+@pytest.mark.parametrize(
+    "copy",
+    [jittered(REAL), REAL.round({"a": 1}), REAL.assign(other=table(2).other)],
+    ids=["jittered", "rounded", "one column redrawn"],
+)
 def test_very_close_copies_are_found_without_a_holdout(copy):
     report = audit(REAL, copy)
     assert (report.verdict, copy_finding(report).cause) == ("inconclusive", "near")
