@@ -13,7 +13,9 @@ REAL, SYNTHETIC = table(0, 500), table(1, 500)
 
 @pytest.fixture(scope="module")
 def cluster():
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    ) as cluster:
         yield cluster
 
 
@@ -50,7 +52,9 @@ def test_a_malformed_address_is_refused():
 
 
 def test_losing_the_only_worker_is_a_plain_error():
-    with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
+    with LocalCluster(
+        n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    ) as cluster:
         [nanny] = cluster.workers.values()
         options = {"target": "y", "scheduler": cluster.scheduler_address, **QUICK}
         with pytest.raises(reportgen.ReportgenError, match="lost all of them"):
