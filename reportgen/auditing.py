@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.errors import InputError
+from reportgen.evaluator.disclosure import MAX_CATEGORIES
 from reportgen.provenance import cover_of, provenance_of
 from reportgen.record import Cover, Provenance
 from reportgen.report import Report
@@ -20,7 +21,6 @@ from reportgen.tables.fingerprint import public_name
 from reportgen.tables.load import load_dataset
 
 OPTION_GROUPS = (TableOptions, AuditOptions, WorkerOptions, CoverOptions)
-SHOWN_LABELS = 10
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class PreparedAudit:
         cover = self.cover.model_dump(exclude={"logo"}, exclude_none=True).values()
         schema = self.dataset.schema
         labels = [
-            label for column in (*schema.features, schema.target) for label in column.labels[:SHOWN_LABELS]
+            label for column in (*schema.features, schema.target) for label in column.labels[:MAX_CATEGORIES]
         ]
         return [*cover, *self.dataset.candidates, *(column.name for column in self.dataset.columns), *labels]
 

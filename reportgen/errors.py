@@ -21,3 +21,8 @@ def suggestion(wanted: str, available: Iterable[str]) -> str:
     by_folded = {name.casefold(): name for name in available}
     nearest = get_close_matches(wanted.casefold(), by_folded, n=1, cutoff=0.5)
     return f"; did you mean {by_folded[nearest[0]]!r}?" if nearest else "."
+
+
+def first_line(error: BaseException) -> str:
+    """Another library's error, cut to fit inside one of our sentences."""
+    return str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__

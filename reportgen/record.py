@@ -49,6 +49,7 @@ Scalar = bool | int | float | str | None
 Count = Annotated[int, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
+FEATURE_CODES = ("lost", "weakened", "inflated", "spurious", "reversed", "distorted", "moved")
 BEST_TO_WORST: tuple[Verdict, ...] = ("consistent", "partial", "inconclusive", "inconsistent")
 
 

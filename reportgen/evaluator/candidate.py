@@ -19,8 +19,7 @@ from reportgen.evaluator.performance import scores
 from reportgen.evaluator.plan import Roles, Trial
 from reportgen.evaluator.reference import Reference, described
 from reportgen.evaluator.table_findings import copy_findings, target_findings
-from reportgen.evaluator.verdict import FEATURE_CODES
-from reportgen.record import Candidate, Comparison, Copies, Distribution, Finding, ModelResult
+from reportgen.record import FEATURE_CODES, Candidate, Comparison, Copies, Distribution, Finding, ModelResult
 from reportgen.tables.dataset import Table, UnusableTable
 
 Runs = list[Roles[Measurement]]
@@ -57,8 +56,11 @@ def assess_candidate(
         *_size_findings(reference, table),
         *_drift_findings(reference),
     ]
+    used = reference.distinct_rows(table)
+    rows = min(len(used), len(reference.real_rows))
     judgements = {
-        trial: judge(reference, workload, table, trial, runs, on_table) for trial, runs in trials.items()
+        trial: judge(reference, workload, table, trial, runs, on_table, rows)
+        for trial, runs in trials.items()
     }
     judgement = judgements[lead]
 
@@ -77,7 +79,7 @@ def assess_candidate(
 
     candidate = Candidate(
         name=lead.candidate,
-        input=described(table, reference.distinct_rows(table)),
+        input=described(table, used),
         verdict=judgement.verdict,
         reason=judgement.reason,
         agreement=judgement.agreement,

@@ -37,9 +37,9 @@ def judge(
     trial: Trial,
     runs: list[Roles[Measurement]],
     on_table: list[Finding],
+    rows: int,
 ) -> Judgement:
-    """`on_table` are the findings that needed no model."""
-    rows = min(len(reference.distinct_rows(table)), len(reference.real_rows))
+    """`on_table` are the findings that needed no model; `rows` is the size of the smaller table."""
     evidence = Evidence.of(runs, shared_rows(trial.half_rows, rows))
     power = assess_power(reference, workload, trial, runs, rows)
     agreement, relative = agreement_metrics(evidence, power.signal)

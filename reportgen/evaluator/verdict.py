@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from reportgen.record import Finding, Metric, Thresholds, Verdict, VerdictReason
+from reportgen.record import FEATURE_CODES, Finding, Metric, Thresholds, Verdict, VerdictReason
 
 THRESHOLDS = Thresholds(
     consistent=0.9,
@@ -18,7 +18,6 @@ THRESHOLDS = Thresholds(
     near_copied=0.4,
     min_rows=100,
 )
-FEATURE_CODES = ("reversed", "lost", "spurious", "weakened", "inflated", "distorted", "moved")
 
 
 @dataclass(frozen=True)

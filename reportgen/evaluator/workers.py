@@ -10,7 +10,7 @@ from typing import TypeVar
 from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import ThreadpoolController, threadpool_limits
 
-from reportgen.errors import InputError, ReportgenError
+from reportgen.errors import InputError, ReportgenError, first_line
 from reportgen.evaluator.jobs import Job, Workload
 from reportgen.settings.audit import WorkerOptions
 
@@ -49,9 +49,8 @@ def _on_one_core(
             return job, function(workload, job)
         except Exception as error:  # a user's estimator can raise anything
             table = "the real table" if job.source is None else f"the table {job.source!r}"
-            reason = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
             raise ReportgenError(
-                f"The model {workload.models[job.model].name} failed on {table}: {reason}."
+                f"The model {workload.models[job.model].name} failed on {table}: {first_line(error)}."
             ) from error
 
 

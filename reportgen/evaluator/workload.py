@@ -48,15 +48,15 @@ def _probe(reference: Reference, run: int, scoring: str) -> Probe:
     options, rows = reference.options, reference.splits[run].test
     rng = generator(options.seed, "shuffles", run)
     x = reference.test_table.x[rows]
-    # Shuffling values that lie beyond all training rows would move no prediction, and so hide any fault.
-    donors, drifted = x.copy(), reference.drifted
-    if drifted:
-        donors[:, drifted] = reference.dataset.real.x[rng.choice(reference.splits[run].train, len(rows))][
-            :, drifted
-        ]
+    donors = None
+    if drifted := reference.drifted:
+        # Shuffling values that lie beyond all training rows would move no prediction, and so hide any fault.
+        real_rows = reference.dataset.real.x[rng.choice(reference.splits[run].train, len(rows))]
+        donors = x.copy()
+        donors[:, drifted] = real_rows[:, drifted]
     return Probe(
         x=x,
-        donors=donors if drifted else None,
+        donors=donors,
         y=reference.test_table.y[rows],
         shuffles=np.array([rng.permutation(len(rows)) for _ in range(options.repeats)]),
         grid=[binning.grid for binning in reference.binnings],

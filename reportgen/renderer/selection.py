@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reportgen.record import (
+    FEATURE_CODES,
     Candidate,
     ColumnDistance,
     Comparison,
@@ -16,8 +17,6 @@ from reportgen.record import (
     Reliance,
     Score,
 )
-
-FEATURE_CODES = ("lost", "weakened", "inflated", "spurious", "reversed", "distorted", "moved")
 
 
 class Entry(NamedTuple):

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.utils import get_tags
 
-from reportgen.errors import InputError, suggestion
+from reportgen.errors import InputError, first_line, suggestion
 from reportgen.evaluator.models.families import NAMED_MODELS, lineage, search_space, tree_family
 from reportgen.evaluator.models.fitting import Fitted, fit
 from reportgen.evaluator.models.inputs import Encoding
@@ -99,8 +99,9 @@ def _tried(spec: ModelSpec, schema: Schema, x: Floats, y: Floats) -> ModelSpec:
             failures.append((encoding, error))
     # The last frame is the most forgiving input that still has the names a pipeline may ask for.
     _, cause = max(reversed(failures), key=lambda failure: failure[0].kind == "frame")
-    reason = str(cause).strip().partition("\n")[0].rstrip(".") or type(cause).__name__
-    raise InputError(f"The model {spec.name} failed a trial fit on real rows: {reason}.") from cause
+    raise InputError(
+        f"The model {spec.name} failed a trial fit on real rows: {first_line(cause)}."
+    ) from cause
 
 
 def _awkward_rows(schema: Schema, x: Floats) -> Floats:
