@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from PIL import Image, PngImagePlugin
 from pypdf import PdfReader
 
-from tests.simulated import audit, table
+from tests.simulated import audit, found, table
 
 SUFFIXES = (".html", ".pdf", ".json", ".md", ".eml")
 
@@ -115,7 +115,15 @@ def test_keys_and_sentences_are_withheld_however_often_they_repeat(column, label
             columns="a"
         )
 
-    assert f'"{label.format(1)}"' not in audit(visits(table(0)), visits(table(1, a=0))).record.to_json()
+    report = audit(visits(table(0)), visits(table(1, a=0)))
+    assert ("lost", column) in found(report)
+    assert f'"{label.format(1)}"' not in report.record.to_json()
+
+
+def test_the_largest_error_is_never_published():
+    real, synthetic = (frame.assign(y=frame.a + frame.b) for frame in (table(0, 300), table(1, 300)))
+    [model] = audit(real, synthetic, scoring="neg_max_error").record.candidates[0].models
+    assert [score.metric for score in model.scores] == ["r2", "neg_mean_absolute_error"]
 
 
 def test_no_figure_depends_on_how_far_out_one_target_value_is():

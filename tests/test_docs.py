@@ -66,11 +66,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_published_schema_is_current_and_fits_a_record():
     schema = json.loads((ROOT / "docs" / "record.schema.json").read_text(encoding="utf-8"))
-    current = Record.model_json_schema()
-    assert {name: part["properties"].keys() for name, part in schema["$defs"].items()} == {
-        name: part["properties"].keys() for name, part in current["$defs"].items()
-    }
-    assert schema["properties"].keys() == current["properties"].keys()
+    assert schema.items() >= Record.model_json_schema().items()
     jsonschema.validate(
         json.loads((ROOT / "tests/fixtures/format-1.json").read_text(encoding="utf-8")), schema
     )

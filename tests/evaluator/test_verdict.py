@@ -225,3 +225,17 @@ def test_many_rare_classes_seldom_go_missing_beyond_chance():
 def test_codes_counted_from_another_start_are_a_mismatch():
     real, synthetic = REAL.assign(b=(REAL.b > 0) + 1), GOOD.assign(b=(GOOD.b > 0) + 0)
     assert found(audit(real, synthetic)) == {("mismatch", "b")}
+
+
+@pytest.mark.parametrize(("rows", "noted"), [(1199, True), (1200, False)])
+def test_a_smaller_synthetic_table_is_noted(rows, noted):
+    assert (("small-table", None) in found(audit(REAL, GOOD[:rows]))) == noted
+
+
+def test_an_effect_of_the_same_size_and_another_shape_is_distorted():
+    def bent(seed, shape):
+        frame = table(seed, 2500)
+        return frame.assign(y=shape(frame.a) + frame.b + frame.other / 2).drop(columns="other")
+
+    report = audit(bent(0, lambda a: a), bent(1, lambda a: (a.abs() - 0.8) / 0.6))
+    assert ("distorted", "a") in found(report)

@@ -73,7 +73,7 @@ def test_formats_share_their_charts(monkeypatch):
     drawn = []
     monkeypatch.setattr(export, "svg", lambda *arguments: drawn.append(arguments) or "<svg></svg>")
     html = render(records.record(), [".eml", ".html", ".html"], "en")[".html"]
-    assert len(drawn) == html.count(b"<svg")
+    assert len(drawn) == html.count(b"<svg") > 4
 
 
 def test_an_unknown_suffix_is_refused_with_the_known_ones():
