@@ -12,9 +12,9 @@ import shap
 from sklearn.inspection import permutation_importance
 from threadpoolctl import threadpool_limits
 
-from reportgen.evaluator.measure import Probe, measure
+from reportgen.evaluator.fitting.measure import Probe, measure
 from reportgen.evaluator.models import Fitted, fit, resolve_model
-from reportgen.tables.dataset import Floats, Schema, Variable
+from reportgen.tables.table import Floats, Schema, Variable
 
 TRAIN_ROWS, TEST_ROWS, SHAP_ROWS, REPEATS = 8000, 2000, 200, 10
 

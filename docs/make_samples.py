@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import reportgen
-from reportgen.record import Record
+from reportgen.record.audit import Record
 
 DOCS = Path(__file__).parent
 SAMPLE = DOCS.parent / "sample_data"

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 from reportgen.errors import InputError, ReportgenError
 
 if TYPE_CHECKING:
-    from reportgen.auditing import audit
+    from reportgen.api import audit
     from reportgen.report import Report, load
 
 __all__ = ["InputError", "Report", "ReportgenError", "audit", "load"]
 __version__ = "1.0.0"
 
 # Imported on first use, so that the command line starts quickly.
-_HOMES = {"audit": "auditing", "load": "report", "Report": "report"}
+_HOMES = {"audit": "api", "load": "report", "Report": "report"}
 
 
 def __getattr__(name: str) -> Any:

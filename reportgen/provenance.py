@@ -12,11 +12,11 @@ from typing import Any
 
 import reportgen
 from reportgen.errors import InputError
-from reportgen.record import Cover, Provenance
+from reportgen.record.audit import Cover, Provenance
 from reportgen.settings.base import Options, flag
 from reportgen.settings.output import CoverOptions
 from reportgen.settings.tables import PER_FILE
-from reportgen.tables.fingerprint import public_name
+from reportgen.tables.read.fingerprint import public_name
 
 LIBRARIES = ("scikit-learn", "numpy", "scipy", "pandas", "pyarrow", "numba")
 LOGO_PIXELS = (480, 160)

@@ -7,11 +7,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reportgen.archive import read_record
-from reportgen.outputs import check_outputs, write_outputs
-from reportgen.record import BEST_TO_WORST, FindingCode, Record, Severity, Verdict
-from reportgen.renderer.formats import check_renderable, render
-from reportgen.renderer.sentences import finding_text, summary_text
+from reportgen.delivery.files import check_outputs, write_outputs
+from reportgen.record.audit import Record
+from reportgen.record.base import BEST_TO_WORST, Verdict
+from reportgen.record.findings import FindingCode, Severity
+from reportgen.record.storage import read_record
+from reportgen.renderer.formats.suffixes import check_renderable, render
+from reportgen.renderer.text.sentences import finding_text, summary_text
 from reportgen.settings.output import DEFAULT_OUTPUT, GateOptions, Language, LanguageOptions
 
 if TYPE_CHECKING:

@@ -14,7 +14,8 @@ import pytest
 
 from reportgen.cli import main
 from reportgen.cli.parser import COMMANDS
-from reportgen.record import FindingCode, Record
+from reportgen.record.audit import Record
+from reportgen.record.findings import FindingCode
 from reportgen.settings.base import flag
 
 ROOT = Path(__file__).parent.parent

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import reportgen
-from reportgen.outputs import write_outputs
+from reportgen.delivery.files import write_outputs
 from tests.simulated import audit, table
 
 

@@ -9,13 +9,13 @@ from typing import Any
 from reportgen.cli.terminal import printable, progress_bar
 from reportgen.errors import InputError
 from reportgen.provenance import cover_of
-from reportgen.renderer.sentences import summary_text
+from reportgen.renderer.text.sentences import summary_text
 from reportgen.report import Report, check_saving, load
 from reportgen.settings.audit import SourceOptions
 from reportgen.settings.mail import MailOptions, ServerOptions
 from reportgen.settings.output import CoverOptions, GateOptions, LanguageOptions, OutputOptions
 from reportgen.settings.tables import TableOptions
-from reportgen.tables.fingerprint import file_sha256
+from reportgen.tables.read.fingerprint import file_sha256
 
 Values = Mapping[str, Any]
 
@@ -43,7 +43,7 @@ def audit(values: Values) -> int:
     inputs = [path for path in (sources.real, *sources.synthetic, sources.holdout, sources.metadata) if path]
     check_saving(outputs, inputs, lang)
 
-    from reportgen.auditing import prepare
+    from reportgen.api import prepare
 
     prepared = prepare(sources.real, sources.synthetic, sources.holdout, sources.metadata, values)
     check_saving(outputs, inputs, lang, prepared.texts())
@@ -64,7 +64,7 @@ def inspect(values: Values) -> int:
     if not sources.real:
         raise InputError("Give the real table; see `reportgen inspect --help`.")
 
-    from reportgen.auditing import named
+    from reportgen.api import named
     from reportgen.cli.inspection import show_tables
     from reportgen.tables.load import describe_tables
 
@@ -106,8 +106,8 @@ def verify(values: Values) -> int:
 
 
 def send(values: Values) -> int:
-    from reportgen.delivery import address, deliver
-    from reportgen.renderer.mail import compose
+    from reportgen.delivery.smtp import address, deliver
+    from reportgen.renderer.formats.mail import compose
 
     mail, server = MailOptions.pick(values), ServerOptions.pick(values)
     message = compose(load(values["record"]).record, LanguageOptions.pick(values).lang)

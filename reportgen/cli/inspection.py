@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from reportgen.cli.terminal import printable
-from reportgen.record import LeftOut, Mismatch
+from reportgen.record.inputs import LeftOut, Mismatch
 from reportgen.tables.description import ColumnSummary, Description, TableSummary
 
 LEFT_OUT: dict[LeftOut, str] = {

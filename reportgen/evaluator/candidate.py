@@ -6,21 +6,24 @@ from collections.abc import Iterator
 import numpy as np
 
 from reportgen.errors import InputError
-from reportgen.evaluator.consistency import RunImportances, compare
-from reportgen.evaluator.copies import Keys, exact_copies
-from reportgen.evaluator.curves import effect_curve
-from reportgen.evaluator.feature_findings import reliance_table
-from reportgen.evaluator.fidelity import pair_differences
-from reportgen.evaluator.intervals import undefined
-from reportgen.evaluator.jobs import Workload
-from reportgen.evaluator.judgement import Judgement, judge
-from reportgen.evaluator.measure import Measurement
-from reportgen.evaluator.performance import scores
-from reportgen.evaluator.plan import Roles, Trial
-from reportgen.evaluator.reference import Reference, described
-from reportgen.evaluator.table_findings import copy_findings, target_findings
-from reportgen.record import FEATURE_CODES, Candidate, Comparison, Copies, Distribution, Finding, ModelResult
-from reportgen.tables.dataset import Table, UnusableTable
+from reportgen.evaluator.checks.columns import pair_differences
+from reportgen.evaluator.checks.importances.curves import effect_curve
+from reportgen.evaluator.checks.importances.findings import reliance_table
+from reportgen.evaluator.checks.importances.judgement import Judgement, judge
+from reportgen.evaluator.checks.importances.rankings import RunImportances, compare
+from reportgen.evaluator.checks.importances.scores import scores
+from reportgen.evaluator.checks.target import copy_findings, target_findings
+from reportgen.evaluator.disclosure.copies import Keys, exact_copies
+from reportgen.evaluator.fitting.jobs import Workload
+from reportgen.evaluator.fitting.measure import Measurement
+from reportgen.evaluator.fitting.trials import Roles, Trial
+from reportgen.evaluator.study.intervals import undefined
+from reportgen.evaluator.study.reference import Reference, described
+from reportgen.record.audit import Candidate
+from reportgen.record.disclosure import Copies
+from reportgen.record.findings import FEATURE_CODES, Finding
+from reportgen.record.importances import Comparison, Distribution, ModelResult
+from reportgen.tables.table import Table, UnusableTable
 
 Runs = list[Roles[Measurement]]
 

@@ -1,19 +1,20 @@
 """The audit, as a list of stages."""
 
-from reportgen.evaluator.association import correlated_groups
 from reportgen.evaluator.candidate import assess_candidate, unusable_candidate
-from reportgen.evaluator.copies import row_keys
-from reportgen.evaluator.disclosure import with_outliers_capped
-from reportgen.evaluator.plan import run_trials
-from reportgen.evaluator.ranking import rank
-from reportgen.evaluator.reference import Reference, described
-from reportgen.evaluator.sampling import with_caps_for
-from reportgen.evaluator.verdict import THRESHOLDS
-from reportgen.evaluator.workers import Progress, workers
-from reportgen.evaluator.workload import build_workload
-from reportgen.record import Cover, Procedure, Provenance, Record, Target
+from reportgen.evaluator.disclosure.copies import row_keys
+from reportgen.evaluator.fitting.trials import run_trials
+from reportgen.evaluator.fitting.workers import Progress, workers
+from reportgen.evaluator.fitting.workload import build_workload
+from reportgen.evaluator.publish import with_outliers_capped
+from reportgen.evaluator.study.association import correlated_groups
+from reportgen.evaluator.study.reference import Reference, described
+from reportgen.evaluator.study.sampling import with_caps_for
+from reportgen.evaluator.verdict.ranking import rank
+from reportgen.evaluator.verdict.rules import THRESHOLDS
+from reportgen.record.audit import Cover, Procedure, Provenance, Record
+from reportgen.record.inputs import Target
 from reportgen.settings.audit import AuditOptions, WorkerOptions
-from reportgen.tables.dataset import Dataset, Table, UnusableTable
+from reportgen.tables.table import Dataset, Table, UnusableTable
 
 
 def evaluate(

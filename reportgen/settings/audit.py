@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import field_validator
 
-from reportgen.record import Method
+from reportgen.record.importances import Method
 from reportgen.settings.base import Assignments, Options, Repeated, option
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from reportgen.record import Kind
+from reportgen.record.inputs import Kind
 from reportgen.settings.base import Assignments, Options, Repeated, option
 
 PER_FILE = ("sheet", "encoding", "separator", "header_row", "decimal", "date_order")

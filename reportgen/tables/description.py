@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from reportgen.errors import InputError
-from reportgen.record import Kind, LeftOut, Mismatch, Task
-from reportgen.tables.cells import Cells
-from reportgen.tables.dataset import Table
-from reportgen.tables.encode import Features, Gap, encode_features, encode_other
-from reportgen.tables.plan import Plan
-from reportgen.tables.raw import RawTable
-from reportgen.tables.sources import Source
+from reportgen.record.inputs import Kind, LeftOut, Mismatch, Task
+from reportgen.tables.encode.plan import Plan
+from reportgen.tables.encode.tables import Features, Gap, encode_features, encode_other
+from reportgen.tables.parse.cells import Cells
+from reportgen.tables.read.raw import RawTable
+from reportgen.tables.read.sources import Source
+from reportgen.tables.table import Table
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from typing import Any
 
 from reportgen.errors import InputError
 from reportgen.settings.tables import TableOptions
-from reportgen.tables.dataset import Dataset, Schema, Table, UnusableTable
 from reportgen.tables.description import Description, describe_columns, describe_other
-from reportgen.tables.encode import FORM_PROBLEMS, UnusableError, encode_other, encode_real
-from reportgen.tables.encoders import Encoder
-from reportgen.tables.metadata import Declared, read_metadata
-from reportgen.tables.plan import Plan, make_plan
-from reportgen.tables.sources import Source, existing_path
+from reportgen.tables.encode.encoders import Encoder
+from reportgen.tables.encode.metadata import Declared, read_metadata
+from reportgen.tables.encode.plan import Plan, make_plan
+from reportgen.tables.encode.tables import FORM_PROBLEMS, UnusableError, encode_other, encode_real
+from reportgen.tables.read.sources import Source, existing_path
+from reportgen.tables.table import Dataset, Schema, Table, UnusableTable
 
 
 @dataclass(frozen=True)

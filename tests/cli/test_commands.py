@@ -69,7 +69,9 @@ def test_require_gates_after_writing_the_report(run, tables, required, status):
     ],
 )
 def test_bad_input_gets_one_sentence_before_any_fit(run, monkeypatch, command, says):
-    monkeypatch.setattr("reportgen.evaluator.workers.Workers.run", lambda *_: pytest.fail("fitting started"))
+    monkeypatch.setattr(
+        "reportgen.evaluator.fitting.workers.Workers.run", lambda *_: pytest.fail("fitting started")
+    )
     before = {path: path.read_bytes() for path in Path().iterdir()}
     result = run(command)
     assert result.status == 2

@@ -32,7 +32,7 @@ def test_ctrl_c_stops_the_fits_and_leaves_no_file(run):
     script = """
 import sys
 from reportgen.cli import main
-from reportgen.evaluator import jobs
+from reportgen.evaluator.fitting import jobs
 fit = jobs.fit
 jobs.fit = lambda *arguments: print("fitting", flush=True) or fit(*arguments)
 sys.exit(main("audit real.csv good.csv --target y --runs 100 --param n_estimators=500".split()))

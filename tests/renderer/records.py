@@ -5,7 +5,23 @@ from typing import get_args
 
 import numpy as np
 
-from reportgen import record as r
+from reportgen.record.audit import Candidate, Cover, Place, Procedure, Provenance, Record, Thresholds
+from reportgen.record.base import Bin, Metric
+from reportgen.record.columns import ColumnDistance, PairDifferences
+from reportgen.record.disclosure import Copies
+from reportgen.record.findings import Finding, FindingCode
+from reportgen.record.importances import (
+    Comparison,
+    Curve,
+    Distribution,
+    Importance,
+    ModelResult,
+    OverlapCurve,
+    Reliance,
+    Score,
+    Tuning,
+)
+from reportgen.record.inputs import Column, Input, Mismatch, Target
 
 NAMES = ["capital_gain", "age", "region", "hours", "education", "tenure", "plan", "visits"]
 LONG = "the_start_" + "W" * 182 + "_the_end"
@@ -24,7 +40,7 @@ VERDICTS = {
     "inconsistent": ["low-agreement", "reversed", "missing-class"],
     "inconclusive": ["no-signal", "too-few-rows", "too-few-features", "too-noisy", "copied", "mismatch"],
 }
-THRESHOLDS = r.Thresholds(
+THRESHOLDS = Thresholds(
     consistent=0.9, inconsistent=0.6, noise_units=3, reliance_factor=2, reliance_share=0.05,
     reversal=-0.3, score=0.75, near_copied=0.4, copied=0.1, min_rows=100,
 )  # fmt: skip
@@ -39,27 +55,27 @@ def numbered(count):
 
 
 def metric(value, ceiling=0.9):
-    return r.Metric(value=value, low=value - 0.05, high=value + 0.04, ceiling=ceiling, chance=0)
+    return Metric(value=value, low=value - 0.05, high=value + 0.04, ceiling=ceiling, chance=0)
 
 
 def table(file):
-    return r.Input(file=file, sha256=file.encode().hex().ljust(64, "0")[:64], rows=3000, columns=9)
+    return Input(file=file, sha256=file.encode().hex().ljust(64, "0")[:64], rows=3000, columns=9)
 
 
 def finding(code, feature=None, **fields):
-    return r.Finding(code=code, feature=feature, **{"severity": "warning"} | fields)
+    return Finding(code=code, feature=feature, **{"severity": "warning"} | fields)
 
 
 def every_finding(features):
     """One of each code, with each cause that has its own wording."""
-    causes = {"mismatch": get_args(r.Mismatch), "target-leak": ["values", "missingness"]}
+    causes = {"mismatch": get_args(Mismatch), "target-leak": ["values", "missingness"]}
     causes |= {"copied": ["exact", "near"], "lost": ["absent", "empty", "constant", "column", "link"]}
     causes |= {"target-shift": ["higher", "lower", "shares"], "missing-class": [None, "chance"]}
     return [
         finding(
             code, features[i % len(features)], cause=cause, ratio=0.25, share=0.4, count=2, names=features[:2]
         )
-        for i, code in enumerate(get_args(r.FindingCode))
+        for i, code in enumerate(get_args(FindingCode))
         for cause in causes.get(code, [None])
     ]
 
@@ -68,12 +84,12 @@ def comparison(features, real, synthetic, model="random-forest", method="permuta
     ranks = [np.argsort(np.argsort(-side)) + 1.0 for side in (real, synthetic)]
     ks = np.arange(1, len(features) + 1)
     shared = [float(np.mean(np.maximum(*ranks)[ranks[0] <= k] <= k)) for k in ks]
-    curve = r.OverlapCurve(
+    curve = OverlapCurve(
         overlap=shared, jaccard=shared, ceiling=[0.9] * len(ks), ceiling_low=[0.8] * len(ks),
         ceiling_high=[1.0] * len(ks), chance=list(ks / len(ks)),
     )  # fmt: skip
     importances = [
-        r.Importance(
+        Importance(
             feature=feature,
             real=a,
             synthetic=b,
@@ -84,7 +100,7 @@ def comparison(features, real, synthetic, model="random-forest", method="permuta
         )
         for feature, a, b, i, j in zip(features, real, synthetic, *ranks, strict=True)
     ]
-    return r.Comparison(
+    return Comparison(
         model=model, method=method, tuning=tuning, spearman=changed(metric(0.8), p_value=0.0001),
         kendall=metric(0.7), weighted_tau=metric(0.75), top_k=min(5, len(ks)), overlap=metric(0.8),
         jaccard=metric(0.67), overlap_curve=curve, importances=importances,
@@ -93,16 +109,16 @@ def comparison(features, real, synthetic, model="random-forest", method="permuta
 
 def bins(kind, labels=NAMES):
     if kind == "category":
-        return [*(r.Bin(kind="category", label=label) for label in labels[:6]), r.Bin(kind="other")]
+        return [*(Bin(kind="category", label=label) for label in labels[:6]), Bin(kind="other")]
     edges = [f"202{i}-01-01" for i in range(6)] if kind == "date" else [250_000.0 * i for i in range(6)]
     ranges = zip([None, *edges], [*edges, None], strict=True)
-    return [*(r.Bin(kind="range", low=low, high=high) for low, high in ranges), r.Bin(kind="missing")]
+    return [*(Bin(kind="range", low=low, high=high) for low, high in ranges), Bin(kind="missing")]
 
 
 def curve(feature, shown, slope=0.25):
     real = np.linspace(-0.2, 0.2, len(shown))
     spread = [0.01] * len(shown)
-    return r.Curve(
+    return Curve(
         feature=feature, outcome="yes", bins=shown, real=list(0.5 + real), synthetic=list(0.5 + slope * real),
         real_sd=spread, synthetic_sd=spread,
     )  # fmt: skip
@@ -121,7 +137,7 @@ def candidate(
     synthetic = real * np.random.default_rng(0).uniform(0.9, 1.1, len(features))
     synthetic[[features.index(feature) for feature in flagged]] /= 4
     setups = setups or [("random-forest", "default")]
-    score = r.Score(metric="roc_auc", real=metric(0.85), synthetic=metric(0.8), constant=r.Metric(value=0.5))
+    score = Score(metric="roc_auc", real=metric(0.85), synthetic=metric(0.8), constant=Metric(value=0.5))
     shown = {
         feature: bins(("number", "category", "date")[i % 3], features)
         for i, feature in enumerate(list(dict.fromkeys([*flagged, *features]))[:8])
@@ -130,16 +146,16 @@ def candidate(
     cells = [
         [None if a == b else abs(i - j) / 40 for j, b in enumerate(paired)] for i, a in enumerate(paired)
     ]
-    return r.Candidate(
+    return Candidate(
         name=name, input=table(f"{name}.csv"), verdict=verdict, reason=reason,
         agreement=metric(0.9 * relative), relative_agreement=metric(relative, 1),
         train_rows=2400, agreement_rows=1200, findings=findings,
         reliance=[
-            r.Reliance(feature=feature, real=a, synthetic=b, noise=0.01, correlation=0.9)
+            Reliance(feature=feature, real=a, synthetic=b, noise=0.01, correlation=0.9)
             for feature, a, b in zip(features, real, synthetic, strict=True)
         ],
         models=[
-            r.ModelResult(
+            ModelResult(
                 model=model, tuning=tuning, hyperparameters=[{"max_depth": 8}], verdict=verdict,
                 relative_agreement=metric(relative, 1), flagged=flagged, scores=[score],
             )
@@ -152,16 +168,16 @@ def candidate(
         ],
         curves=[curve(feature, each) for feature, each in shown.items()],
         distributions=[
-            r.Distribution(feature=feature, bins=each, real=[0.12] * len(each), synthetic=[0.1] * len(each))
+            Distribution(feature=feature, bins=each, real=[0.12] * len(each), synthetic=[0.1] * len(each))
             for feature, each in shown.items()
             if feature in flagged
         ],
         column_distances=[
-            r.ColumnDistance(column=name, measure="ks", distance=metric(0.1), missing_gap=0.01, off=i == 0)
+            ColumnDistance(column=name, measure="ks", distance=metric(0.1), missing_gap=0.01, off=i == 0)
             for i, name in enumerate(features)
         ],
-        pairs=r.PairDifferences(columns=paired, difference=cells, reference=cells, mean=metric(0.1, 0.02)),
-        copies=r.Copies(exact=r.Metric(value=0, ceiling=0), close=metric(0.06, 0.05), near=metric(0.5, 0.5)),
+        pairs=PairDifferences(columns=paired, difference=cells, reference=cells, mean=metric(0.1, 0.02)),
+        copies=Copies(exact=Metric(value=0, ceiling=0), close=metric(0.06, 0.05), near=metric(0.5, 0.5)),
     )  # fmt: skip
 
 
@@ -175,41 +191,41 @@ def seen_by(*verdicts, name="checked"):
 
 
 def unusable(name="broken", why="no-target"):
-    nothing = r.Metric(value=None, reason="unusable")
-    return r.Candidate(
+    nothing = Metric(value=None, reason="unusable")
+    return Candidate(
         name=name, input=changed(table(f"{name}.csv"), rows=None, columns=None), verdict="inconclusive",
         reason="unusable", unusable=why, agreement=nothing, relative_agreement=nothing,
     )  # fmt: skip
 
 
 def place(name, tied_with=(), copied=False, recommended=False):
-    return r.Place(name=name, tied_with=list(tied_with), copied=copied, recommended=recommended)
+    return Place(name=name, tied_with=list(tied_with), copied=copied, recommended=recommended)
 
 
 def record(*candidates, **fields):
     candidates = candidates or (candidate(),)
     features = [each.feature for each in candidates[0].reliance] or NAMES
     defaults = {
-        "cover": r.Cover(),
-        "provenance": r.Provenance(
+        "cover": Cover(),
+        "provenance": Provenance(
             created=date(2026, 3, 1), versions={"reportgen": "1.0.0"}, command="reportgen audit a.csv b.csv"
         ),
-        "procedure": r.Procedure(
+        "procedure": Procedure(
             runs=5, repeats=10, seed=12345, scoring="neg_brier_score", min_count=10, max_train_rows=8000,
             max_test_rows=1500, max_shap_rows=100, test_rows=600, thresholds=THRESHOLDS,
         ),
-        "target": r.Target(name="income", task="binary", classes=2),
+        "target": Target(name="income", task="binary", classes=2),
         "real": table("real.csv"),
         "holdout": table("test.csv"),
         "columns": [
-            *(r.Column(name=name, kind="numeric", used=True) for name in [*features, "income"]),
-            r.Column(name="customer_id", kind="identifier", used=False, reason="identifier"),
+            *(Column(name=name, kind="numeric", used=True) for name in [*features, "income"]),
+            Column(name="customer_id", kind="identifier", used=False, reason="identifier"),
         ],
         "correlated_groups": [features[:2]],
         "candidates": list(candidates),
         "ranking": [place(each.name) for each in candidates],
     }  # fmt: skip
-    return r.Record(**defaults | fields)
+    return Record(**defaults | fields)
 
 
 def five():
@@ -231,16 +247,16 @@ def five():
 def awkward():
     """Everything at its longest and oddest at once."""
     features = [*AWKWARD[::-1], *numbered(294)]
-    setups = [(m, t) for m in ("random-forest", "linear", "<i>Mine</i>") for t in get_args(r.Tuning)]
+    setups = [(m, t) for m in ("random-forest", "linear", "<i>Mine</i>") for t in get_args(Tuning)]
     return record(
         candidate(LONG, features, findings=every_finding(AWKWARD[::-1]), setups=setups),
-        cover=r.Cover(
+        cover=Cover(
             title="<script>alert(1)</script>\r\nBcc: x@example.org " + LONG,
             author="<u>Ann</u> " + LONG,
             organisation="R&D | {lab}",
             note="</style> [link](https://example.org) " + LONG,
         ),
-        target=r.Target(name="<em>" + LONG, task="regression", classes=None),
+        target=Target(name="<em>" + LONG, task="regression", classes=None),
         holdout=None,
     )
 
@@ -253,11 +269,11 @@ def awkward_many():
 
 def undefined():
     """Every figure that may be null is."""
-    nothing = r.Metric(value=None, reason="all-tied")
+    nothing = Metric(value=None, reason="all-tied")
     full = candidate(reason="no-signal", findings=[])
     zeros = np.zeros(len(NAMES))
     metrics = dict.fromkeys(("spearman", "kendall", "weighted_tau", "overlap", "jaccard"), nothing)
-    score = r.Score(metric="custom_score", real=nothing, synthetic=nothing, constant=nothing)
+    score = Score(metric="custom_score", real=nothing, synthetic=nothing, constant=nothing)
     blank = [[None] * 2] * 2
     return record(
         changed(
@@ -267,10 +283,10 @@ def undefined():
             reliance=[changed(each, real=0, synthetic=0, correlation=None) for each in full.reliance],
             models=[changed(full.models[0], relative_agreement=nothing, scores=[score], hyperparameters=[])],
             comparisons=[changed(comparison(NAMES, zeros, zeros), overlap_curve=None, **metrics)],
-            curves=[changed(curve("age", [r.Bin(kind="range")]), outcome=None), curve("hours", [])],
+            curves=[changed(curve("age", [Bin(kind="range")]), outcome=None), curve("hours", [])],
             column_distances=[changed(each, distance=nothing) for each in full.column_distances],
-            pairs=r.PairDifferences(columns=NAMES[:2], difference=blank, reference=blank, mean=nothing),
-            copies=r.Copies(exact=nothing, close=nothing, near=nothing),
+            pairs=PairDifferences(columns=NAMES[:2], difference=blank, reference=blank, mean=nothing),
+            copies=Copies(exact=nothing, close=nothing, near=nothing),
         )
     )
 

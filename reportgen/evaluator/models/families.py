@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
-from reportgen.tables.dataset import Schema
+from reportgen.tables.table import Schema
 
 Family = Literal["forest", "tree", "boosting", "histogram"]
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, softmax
 
-from reportgen.record import Method
-from reportgen.tables.dataset import Floats
+from reportgen.record.importances import Method
+from reportgen.tables.table import Floats
 
 Substitute = Callable[[Floats, int, Floats], tuple[Floats, Floats]]
 """From x, a first column and donors [donors, rows, columns] for the columns from there on, to the

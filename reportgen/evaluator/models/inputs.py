@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from reportgen.evaluator.models.levels import MIN_LEVELS, level_means
-from reportgen.tables.dataset import Floats, Schema, Variable
+from reportgen.tables.table import Floats, Schema, Variable
 
 _FLOAT32_MAX = float(np.finfo(np.float32).max)
 _SECONDS_PER_DAY = 86_400

@@ -8,7 +8,7 @@ from sklearn.base import clone
 
 from reportgen.errors import InputError
 from reportgen.evaluator.models.families import lineage, tree_family
-from reportgen.tables.dataset import Schema
+from reportgen.tables.table import Schema
 
 
 def prepared(template: Any, schema: Schema, classes: np.ndarray, seed: int) -> Any:

@@ -11,11 +11,11 @@ from sklearn.utils import get_tags
 
 from reportgen.errors import InputError, first_line, suggestion
 from reportgen.evaluator.models.families import NAMED_MODELS, lineage, search_space, tree_family
-from reportgen.evaluator.models.fitting import Fitted, fit
+from reportgen.evaluator.models.fitted import Fitted, fit
 from reportgen.evaluator.models.inputs import Encoding
 from reportgen.evaluator.models.spec import ModelSpec
-from reportgen.record import Method
-from reportgen.tables.dataset import Floats, Schema
+from reportgen.record.importances import Method
+from reportgen.tables.table import Floats, Schema
 
 _TREE_METHODS: tuple[Method, ...] = ("permutation", "impurity", "shap")
 _LINEAR_METHODS: tuple[Method, ...] = ("permutation", "coefficient", "shap")

@@ -9,7 +9,8 @@ import numpy as np
 from sklearn.base import clone
 
 from reportgen.evaluator.models.inputs import Encoding
-from reportgen.record import Method, Scalar
+from reportgen.record.base import Scalar
+from reportgen.record.importances import Method
 
 # The first three are overridden in every fit; the rest can quote a cell or a folder.
 _UNRECORDED = {"random_state", "n_jobs", "verbose", "fill_value", "missing_values", "constant", "memory"}

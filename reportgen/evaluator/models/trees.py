@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.base import is_classifier
 
-from reportgen.evaluator.kernels.substitution import substitute
-from reportgen.evaluator.kernels.trees import LEAF, NUMERIC, Trees, summable
 from reportgen.evaluator.models.families import Family
 from reportgen.evaluator.models.form import Form, Link, identity, logistic, shares
 from reportgen.evaluator.models.inputs import Codes
-from reportgen.tables.dataset import Floats
+from reportgen.evaluator.models.kernels.substitution import substitute
+from reportgen.evaluator.models.kernels.trees import LEAF, NUMERIC, Trees, summable
+from reportgen.tables.table import Floats
 
 
 class Flat(NamedTuple):
@@ -38,7 +38,7 @@ def tree_form(family: Family, estimator: Any, codes: Codes, target_scale: float)
         return finish(own), finish(changed)
 
     def shap(x: Floats) -> Floats:
-        from reportgen.evaluator.kernels.shapley import shap_values
+        from reportgen.evaluator.models.kernels.shapley import shap_values
 
         return np.abs(shap_values(flat.trees, codes(x))).mean(axis=(0, 2)) / flat.divisor
 

@@ -24,8 +24,8 @@ from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
-from reportgen.renderer.shortening import shorten
-from reportgen.renderer.text import literal
+from reportgen.renderer.text.names import literal
+from reportgen.renderer.text.shortening import shorten
 
 WIDTH, TALL, COMPACT = 240, 232, 166
 FONT_SIZE = 7.8

@@ -5,12 +5,16 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from matplotlib.collections import PolyCollection
 
-from reportgen.record import Bin, Candidate, Curve, Distribution, Target
-from reportgen.renderer import numbers, selection
+from reportgen.record.audit import Candidate
+from reportgen.record.base import Bin
+from reportgen.record.importances import Curve, Distribution
+from reportgen.record.inputs import Target
 from reportgen.renderer.charts import canvas
 from reportgen.renderer.charts.canvas import Chart, Plot, Swatch
-from reportgen.renderer.text import name, unmark
-from reportgen.renderer.wording import Wording
+from reportgen.renderer.text import numbers
+from reportgen.renderer.text.names import name, unmark
+from reportgen.renderer.text.wording import Wording
+from reportgen.renderer.views import selection
 
 _HEIGHT = 112
 _BAR = 0.36

@@ -7,11 +7,12 @@ from typing import Any
 
 from markupsafe import Markup
 
-from reportgen.record import Candidate, Curve, Distribution, Record
-from reportgen.renderer import selection
+from reportgen.record.audit import Candidate, Record
+from reportgen.record.importances import Curve, Distribution
 from reportgen.renderer.charts import canvas, effects, export, heatmaps, ranks, scatter
-from reportgen.renderer.text import unmark
-from reportgen.renderer.wording import Wording
+from reportgen.renderer.text.names import unmark
+from reportgen.renderer.text.wording import Wording
+from reportgen.renderer.views import selection
 
 
 @dataclass(frozen=True)

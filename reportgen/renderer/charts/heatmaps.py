@@ -10,12 +10,15 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
-from reportgen.record import PairDifferences, Record, Target
-from reportgen.renderer import numbers, selection
+from reportgen.record.audit import Record
+from reportgen.record.columns import PairDifferences
+from reportgen.record.inputs import Target
 from reportgen.renderer.charts import canvas
 from reportgen.renderer.charts.canvas import Chart, Plot
-from reportgen.renderer.text import name
-from reportgen.renderer.wording import Wording
+from reportgen.renderer.text import numbers
+from reportgen.renderer.text.names import name
+from reportgen.renderer.text.wording import Wording
+from reportgen.renderer.views import selection
 
 _FEATURES, _CANDIDATES, _PAIR_COLUMNS = 12, 8, 9
 _FAINT, _HEAD_ROOM = 5, 70

@@ -7,11 +7,12 @@ from pathlib import Path
 from matplotlib import font_manager
 
 from reportgen.errors import ReportgenError
-from reportgen.record import Candidate, Comparison, Record
+from reportgen.record.audit import Candidate, Record
+from reportgen.record.importances import Comparison
 from reportgen.renderer.charts import canvas, export, scatter
-from reportgen.renderer.fonts import missing_font
-from reportgen.renderer.text import literal
-from reportgen.renderer.wording import Wording
+from reportgen.renderer.formats.fonts import missing_font
+from reportgen.renderer.text.names import literal
+from reportgen.renderer.text.wording import Wording
 
 _DPI = 240
 _PREFERRED = ("notosanscjk", "notosanssc", "sourcehansans", "pingfang", "hiragino", "msyh", "wqy", "notosans")

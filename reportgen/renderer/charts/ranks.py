@@ -3,11 +3,13 @@
 import math
 from collections.abc import Sequence
 
-from reportgen.record import Candidate, Comparison, Importance, OverlapCurve
-from reportgen.renderer import numbers, selection
+from reportgen.record.audit import Candidate
+from reportgen.record.importances import Comparison, Importance, OverlapCurve
 from reportgen.renderer.charts import canvas
 from reportgen.renderer.charts.canvas import Chart, Plot
-from reportgen.renderer.wording import Wording
+from reportgen.renderer.text import numbers
+from reportgen.renderer.text.wording import Wording
+from reportgen.renderer.views import selection
 
 _TOP, _ROWS = 10, 14
 _LINEAR_UP_TO = 30

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from reportgen.record import Candidate, Comparison, Importance
-from reportgen.renderer import numbers, selection
+from reportgen.record.audit import Candidate
+from reportgen.record.importances import Comparison, Importance
 from reportgen.renderer.charts import canvas
 from reportgen.renderer.charts.canvas import Chart, Plot, Swatch
 from reportgen.renderer.charts.labels import Box, Placer
-from reportgen.renderer.text import name
-from reportgen.renderer.wording import Wording
+from reportgen.renderer.text import numbers
+from reportgen.renderer.text.names import name
+from reportgen.renderer.text.wording import Wording
+from reportgen.renderer.views import selection
 
 _LABELS, _ERROR_BARS, _LABEL_ROOM = 9, 25, 92
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from reportgen.evaluator.measure import Probe
+from reportgen.evaluator.fitting.measure import Probe
+from reportgen.evaluator.fitting.scoring import resolve_scoring
 from reportgen.evaluator.models import fit, resolve_model
-from reportgen.evaluator.scoring import resolve_scoring
-from reportgen.tables.dataset import Schema, Variable
+from reportgen.tables.table import Schema, Variable
 
 FEATURES = (
     Variable("age", "numeric"),

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
 from reportgen.errors import InputError
-from reportgen.evaluator.measure import measure
+from reportgen.evaluator.fitting.measure import measure
 from reportgen.evaluator.models import fit
 from reportgen.evaluator.models.inputs import Encoding, Frame
 from tests.evaluator.models.cases import fitted_on, probe_for, table

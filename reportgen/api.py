@@ -1,0 +1,118 @@
+"""Run an audit: sources and options in, a report out."""
+
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from reportgen.errors import InputError
+from reportgen.evaluator.publish import MAX_CATEGORIES
+from reportgen.provenance import cover_of, provenance_of
+from reportgen.record.audit import Cover, Provenance
+from reportgen.report import Report
+from reportgen.settings.audit import AuditOptions, WorkerOptions
+from reportgen.settings.base import refuse_unknown
+from reportgen.settings.output import CoverOptions
+from reportgen.settings.tables import TableOptions
+from reportgen.tables.load import load_dataset
+from reportgen.tables.read.fingerprint import public_name
+from reportgen.tables.table import Dataset, UnusableTable
+
+OPTION_GROUPS = (TableOptions, AuditOptions, WorkerOptions, CoverOptions)
+
+
+@dataclass(frozen=True)
+class PreparedAudit:
+    """The tables are read and the options checked; nothing is fitted yet."""
+
+    dataset: Dataset
+    options: AuditOptions
+    workers: WorkerOptions
+    cover: Cover
+    provenance: Provenance
+    inputs: list[Path]
+
+    def texts(self) -> list[str]:
+        """The user's own words that the report may show, for which a PDF needs fonts."""
+        cover = self.cover.model_dump(exclude={"logo"}, exclude_none=True).values()
+        schema = self.dataset.schema
+        labels = [
+            label for column in (*schema.features, schema.target) for label in column.labels[:MAX_CATEGORIES]
+        ]
+        return [*cover, *self.dataset.candidates, *(column.name for column in self.dataset.columns), *labels]
+
+    def run(self, progress: Callable[[int, int], None] | None = None) -> Report:
+        from reportgen.evaluator.evaluate import evaluate
+
+        record = evaluate(self.dataset, self.options, self.workers, self.cover, self.provenance, progress)
+        return Report(record, self.inputs)
+
+
+def audit(
+    real_data: Any,
+    synthetic_data: Any,
+    target: str | int | None = None,
+    holdout_data: Any = None,
+    metadata: Any = None,
+    **options: Any,
+) -> Report:
+    """Fit the same models on real and on synthetic data, and compare what they learn on real test rows.
+
+    Tables are pandas or Polars frames, or paths. `synthetic_data` may also be a mapping of names to tables,
+    or a list. `holdout_data` is real data that the generator never saw. `metadata` is SDV's, as a path, a
+    dict or its own object. The options are those of `reportgen audit`, with underscores: `model`, which also
+    takes any scikit-learn estimator, `method`, `runs`, `seed`, `title` and so on.
+
+    Raises `InputError` for a table or option that cannot be used.
+    """
+    refuse_unknown(options, OPTION_GROUPS)
+    return prepare(real_data, synthetic_data, holdout_data, metadata, {"target": target, **options}).run()
+
+
+def prepare(
+    real: Any, synthetic: Any, holdout: Any, metadata: Any, values: Mapping[str, Any]
+) -> PreparedAudit:
+    reading, options, workers = (
+        TableOptions.pick(values),
+        AuditOptions.pick(values),
+        WorkerOptions.pick(values),
+    )
+    if reading.target is None:
+        raise InputError("Name the column to predict with --target.")
+    cover = cover_of(CoverOptions.pick(values))
+    real, holdout, metadata, candidates = _source(real), _source(holdout), _source(metadata), named(synthetic)
+    if not candidates:
+        raise InputError("Give at least one synthetic table.")
+    dataset = load_dataset(real, candidates, holdout, metadata, reading)
+    for name, table in dataset.candidates.items():
+        if isinstance(table, UnusableTable):
+            logging.getLogger("reportgen").warning("%s cannot be audited: %s", name, table.message)
+    tables, files = [real, *candidates.values()], {"holdout": holdout, "metadata": metadata}
+    inputs = [source.absolute() for source in [*tables, *files.values()] if isinstance(source, Path)]
+    return PreparedAudit(
+        dataset, options, workers, cover, provenance_of(tables, files, [reading, options]), inputs
+    )
+
+
+def _source(given: Any) -> Any:
+    return Path(given).expanduser() if isinstance(given, str | PathLike) else given
+
+
+def named(synthetic: Any) -> dict[str, Any]:
+    """A file is named by its name up to the first dot, and a repeated name gets a number."""
+    if isinstance(synthetic, Mapping):
+        pairs = [(str(name), _source(table)) for name, table in synthetic.items()]
+    else:
+        sources = map(_source, synthetic if isinstance(synthetic, list | tuple) else [synthetic])
+        pairs = [
+            (public_name(table).split(".")[0] if isinstance(table, Path) else "", table) for table in sources
+        ]
+    tables: dict[str, Any] = {}
+    for stem, table in pairs:
+        name, number = (stem := stem or "synthetic"), 1
+        while name in tables:
+            name = f"{stem}-{(number := number + 1)}"
+        tables[name] = table
+    return tables

@@ -1,0 +1,1 @@
+"""Does it teach the same? Each check returns figures and findings."""

@@ -1,0 +1,1 @@
+"""What models fitted on each table rely on, and how far they agree."""

@@ -1,0 +1,109 @@
+"""Reliance and agreement, from the effects that each feature has on each model's predictions."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+
+import numpy as np
+
+from reportgen.evaluator.fitting.measure import Measurement
+from reportgen.evaluator.fitting.trials import Roles
+from reportgen.evaluator.study.intervals import estimate, mean_of_defined, ratio, undefined
+from reportgen.record.base import Metric
+from reportgen.tables.table import Floats
+
+MIN_CEILING = 0.1
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two models' effects, reduced to runs by features."""
+
+    first_reliance: Floats
+    second_reliance: Floats
+    first_square: Floats
+    second_square: Floats
+    product: Floats
+
+    @classmethod
+    def of(cls, pairs: list[tuple[Measurement, Measurement]]) -> Self:
+        def moments(first: Floats, second: Floats) -> list[Floats]:
+            terms = (np.abs(first), np.abs(second), first**2, second**2, first * second)
+            return [term.mean(axis=(0, 2)) for term in terms]
+
+        per_run = [moments(a.effects.astype(float), b.effects.astype(float)) for a, b in pairs]
+        return cls(*np.array(per_run).swapaxes(0, 1))
+
+    def agreement(self) -> Floats:
+        """Per run: 1 for the same effects, 0 for unrelated ones, negative for opposite ones."""
+        return ratio(2 * self.product.sum(axis=1), (self.first_square + self.second_square).sum(axis=1))
+
+    def correlation(self) -> Floats:
+        """Per feature. Effects average to 0 over rows, so they need no centring."""
+        return ratio(
+            self.product.sum(axis=0), np.sqrt(self.first_square.sum(axis=0) * self.second_square.sum(axis=0))
+        )
+
+
+@dataclass(frozen=True)
+class Evidence:
+    full: Pair
+    """Real, then synthetic."""
+    halves: Pair
+    a_and_synthetic: Pair
+    b_and_synthetic: Pair
+    shared: float
+    """The allowance in an interval for the rows that runs share."""
+
+    @classmethod
+    def of(cls, runs: list[Roles[Measurement]], shared: float) -> Self:
+        return cls(
+            Pair.of([(run.real, run.synthetic) for run in runs]),
+            Pair.of([(run.half_a, run.half_b) for run in runs]),
+            Pair.of([(run.half_a, run.half_synthetic) for run in runs]),
+            Pair.of([(run.half_b, run.half_synthetic) for run in runs]),
+            shared,
+        )
+
+    @property
+    def real(self) -> Floats:
+        return self.full.first_reliance.mean(axis=0)
+
+    @property
+    def synthetic(self) -> Floats:
+        return self.full.second_reliance.mean(axis=0)
+
+    @property
+    def noise(self) -> Floats:
+        """How far reliance differs between real samples.
+
+        Five runs say little about one feature, so features pool their variance: evenly, or in proportion to
+        their reliance if that gives more, since a feature that a model leans on also varies more.
+        """
+        first, second = self.halves.first_reliance, self.halves.second_reliance
+        variance = ((first - second) ** 2).mean(axis=0) / 2
+        per_reliance = variance.sum() / ((first + second).mean(axis=0).sum() / 2 or 1)
+        evenly = (variance + variance.mean()) / 2
+        return np.sqrt(np.maximum(evenly, per_reliance * np.maximum(self.real, self.synthetic)))
+
+    def per_run_agreement(self) -> Floats:
+        return (self.a_and_synthetic.agreement() + self.b_and_synthetic.agreement()) / 2
+
+    def per_run_relative(self) -> Floats:
+        """Values with the mean and the spread of agreement over ceiling, by the delta method."""
+        agreement, ceiling = self.per_run_agreement(), self.halves.agreement()
+        mean_ceiling = mean_of_defined(ceiling + 0 * agreement)
+        # A ceiling that cannot be told from 0 is nothing to divide by.
+        if mean_ceiling is None or mean_ceiling <= max(MIN_CEILING, float(np.nanstd(ceiling))):
+            return np.full(len(agreement), np.nan)
+        relative = np.nanmean(agreement + 0 * ceiling) / mean_ceiling
+        return relative + (agreement - relative * ceiling) / mean_ceiling
+
+
+def agreement_metrics(evidence: Evidence, has_signal: bool) -> tuple[Metric, Metric]:
+    """Agreement, and agreement over its ceiling. Without signal the latter would be noise over noise."""
+    ceiling = mean_of_defined(evidence.halves.agreement())
+    metric = partial(estimate, reason="no-effects", shared=evidence.shared, chance=0)
+    agreement = metric(evidence.per_run_agreement(), bounds=(-1, 1), ceiling=ceiling)
+    relative = metric(evidence.per_run_relative(), reason="no-ceiling", ceiling=1)
+    return agreement, relative if has_signal else undefined("no-signal")

@@ -1,0 +1,84 @@
+"""Test scores on real rows, and whether the real model has learnt anything."""
+
+import numpy as np
+
+from reportgen.evaluator.fitting.jobs import Workload
+from reportgen.evaluator.fitting.measure import Measurement
+from reportgen.evaluator.fitting.scoring import score
+from reportgen.evaluator.fitting.trials import Roles
+from reportgen.evaluator.publish import public_scorer
+from reportgen.evaluator.study.intervals import estimate, half_width, mean_of_defined
+from reportgen.evaluator.verdict.rules import THRESHOLDS
+from reportgen.record.importances import Score
+from reportgen.record.inputs import Task
+from reportgen.tables.table import Floats
+
+SCORES: dict[Task, tuple[str, ...]] = {
+    "binary": ("roc_auc", "accuracy"),
+    "multiclass": ("roc_auc_ovr", "accuracy"),
+    "regression": ("r2", "neg_mean_absolute_error"),
+}
+SIGNAL_STANDARD_ERRORS = 3.0
+
+
+def _constant_predictions(workload: Workload) -> list[Floats]:
+    real = workload.sources[None]
+    return [
+        np.tile(workload.schema.outcomes(real.y[order]).mean(axis=0), (len(probe.y), 1))
+        for order, probe in zip(real.orders, workload.probes, strict=True)
+    ]
+
+
+def _per_run(metric: str, workload: Workload, predictions: list[Floats]) -> Floats:
+    pairs = zip(workload.probes, predictions, strict=True)
+    return np.array([score(metric, workload.schema, probe.y, predicted) for probe, predicted in pairs])
+
+
+def scores(workload: Workload, runs: list[Roles[Measurement]]) -> list[Score]:
+    sides = {
+        "real": [run.real.predictions for run in runs],
+        "synthetic": [run.synthetic.predictions for run in runs],
+        "constant": _constant_predictions(workload),
+    }
+    results = []
+    for metric in filter(
+        public_scorer, dict.fromkeys([*SCORES[workload.schema.task], workload.probes[0].scoring])
+    ):
+        lowest = 0 if metric.startswith(("roc_auc", "accuracy")) else -np.inf
+        bounds = (lowest, 0 if metric.startswith("neg_") else 1 if lowest == 0 or metric == "r2" else np.inf)
+        figures = {
+            side: estimate(_per_run(metric, workload, predictions), "score-undefined", bounds=bounds)
+            for side, predictions in sides.items()
+        }
+        results.append(Score(metric=metric, **figures))
+    return results
+
+
+def score_shortfall(workload: Workload, runs: list[Roles[Measurement]], shared: float) -> tuple[bool, bool]:
+    """Whether the synthetic model loses much of the real model's lead over a constant, and whether surely."""
+    real = _lead(workload, [run.real.predictions for run in runs])
+    shortfall = real - _lead(workload, [run.synthetic.predictions for run in runs])
+    real, shortfall = (values[np.isfinite(shortfall)] for values in (real, shortfall))
+    short = len(shortfall) > 1 and shortfall.mean() > (1 - THRESHOLDS.score) * real.mean()
+    return short, short and shortfall.mean() > half_width(shortfall, shared)
+
+
+def _lead(workload: Workload, predictions: list[Floats]) -> Floats:
+    metric = SCORES[workload.schema.task][0]
+    return _per_run(metric, workload, predictions) - _per_run(
+        metric, workload, _constant_predictions(workload)
+    )
+
+
+def has_signal(workload: Workload, predictions: list[Floats], distinct_test_rows: int) -> bool:
+    """Whether predictions beat a constant, and follow the outcome by more than chance would allow."""
+    gain = mean_of_defined(_lead(workload, predictions))
+    products, variances = [], []
+    for probe, predicted in zip(workload.probes, predictions, strict=True):
+        actual = workload.schema.outcomes(probe.y)
+        actual, predicted = actual - actual.mean(axis=0), predicted - predicted.mean(axis=0)
+        products.append((actual * predicted).sum(axis=1).mean())
+        # The variance of one row's product if predictions had nothing to do with outcomes.
+        variances.append(((actual.T @ actual) * (predicted.T @ predicted)).sum() / len(actual) ** 2)
+    error = np.sqrt(np.mean(variances) / distinct_test_rows)
+    return gain is not None and gain > 0 and bool(np.mean(products) > SIGNAL_STANDARD_ERRORS * error)

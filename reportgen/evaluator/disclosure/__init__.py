@@ -1,0 +1,1 @@
+"""Does it give real people away?"""

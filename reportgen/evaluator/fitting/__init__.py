@@ -1,0 +1,1 @@
+"""Which models are fitted, where, and what is measured on each."""

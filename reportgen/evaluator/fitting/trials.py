@@ -1,0 +1,114 @@
+"""Which fits a comparison needs. Real and synthetic models are always compared at equal training sizes."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from reportgen.evaluator.fitting.jobs import Job, Workload, measure_job, validate_job
+from reportgen.evaluator.fitting.measure import Measurement
+from reportgen.evaluator.fitting.workers import Workers
+from reportgen.record.importances import Tuning
+from reportgen.settings.audit import AuditOptions
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Roles(Generic[T]):
+    """One run's models. On a large table the halves are full-sized, and several roles share a fit."""
+
+    real: T
+    synthetic: T
+    half_a: T
+    half_b: T
+    """With `half_a`, two disjoint real samples: the ceiling."""
+    half_synthetic: T
+    """As many synthetic rows as a half has: the agreement."""
+    all_real: T
+    """Larger than `real` only when the synthetic table is small. It tells whether there is any signal."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One candidate, as one model under one set of hyperparameters sees it."""
+
+    candidate: str
+    model: int
+    tuning: Tuning
+    rows: int
+    half_rows: int
+    choices: tuple[int | None, ...]
+    """Each run's hyperparameters."""
+
+
+def run_trials(pool: Workers, options: AuditOptions) -> dict[Trial, list[Roles[Measurement]]]:
+    """A candidate's first trial is the one that carries its verdict."""
+    workload = pool.workload
+    trials = [
+        _default_trial(workload, candidate, model, options)
+        for candidate in workload.sources
+        if candidate is not None
+        for model in range(len(workload.models))
+    ]
+    if options.tune:
+        trials = _with_tuned(trials, pool)
+    all_rows = min(workload.sources[None].rows, options.max_train_rows)
+    plans = {trial: [_jobs(trial, run, all_rows) for run in range(options.runs)] for trial in trials}
+    roles = [role.name for role in fields(Roles)]
+    done = pool.run(
+        measure_job, (getattr(run, role) for plan in plans.values() for run in plan for role in roles)
+    )
+    return {
+        trial: [Roles(*(done[getattr(run, role)] for role in roles)) for run in plan]
+        for trial, plan in plans.items()
+    }
+
+
+def _default_trial(workload: Workload, candidate: str, model: int, options: AuditOptions) -> Trial:
+    real_rows = workload.sources[None].rows
+    rows = min(real_rows, workload.sources[candidate].rows, options.max_train_rows)
+    return Trial(candidate, model, "default", rows, min(rows, real_rows // 2), (None,) * options.runs)
+
+
+def _jobs(trial: Trial, run: int, all_rows: int) -> Roles[Job]:
+    leads = trial.model == 0 and trial.tuning == "default"
+    real = Job(
+        None, run, trial.model, trial.rows, 0, trial.choices[run], "curves" if leads else "importances"
+    )
+    synthetic = replace(real, source=trial.candidate)
+    half = replace(real, rows=trial.half_rows, extent="importances")
+    halves_are_full = trial.half_rows == trial.rows
+    return Roles(
+        real=real,
+        synthetic=synthetic,
+        half_a=real if halves_are_full else half,
+        half_b=replace(half, start=trial.half_rows),
+        half_synthetic=synthetic
+        if halves_are_full
+        else replace(half, source=trial.candidate, extent="effects"),
+        all_real=real if all_rows == trial.rows else replace(real, rows=all_rows, extent="effects"),
+    )
+
+
+def _with_tuned(trials: list[Trial], pool: Workers) -> list[Trial]:
+    """Tune inside each run, since every real row is a test row in one run or another."""
+    searches: dict[tuple[Trial, Tuning], list[list[Job]]] = {}
+    for trial in trials:
+        space = range(len(pool.workload.models[trial.model].spec.search_space))
+        sides: dict[Tuning, str | None] = {"real": None, "synthetic": trial.candidate} if space else {}
+        for tuning, source in sides.items():
+            searches[trial, tuning] = [
+                [Job(source, run, trial.model, trial.rows, choice=choice) for choice in space]
+                for run in range(len(trial.choices))
+            ]
+    scores = pool.run(validate_job, (job for runs in searches.values() for run in runs for job in run))
+
+    def best(jobs: list[Job]) -> int | None:
+        return max(jobs, key=lambda job: np.nan_to_num(scores[job], nan=-np.inf)).choice
+
+    tuned = [
+        replace(trial, tuning=tuning, choices=tuple(map(best, runs)))
+        for (trial, tuning), runs in searches.items()
+    ]
+    return sorted(trials + tuned, key=lambda trial: trial.model)

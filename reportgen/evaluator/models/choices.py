@@ -1,0 +1,82 @@
+"""Turn the --model, --param, --method and --scoring options into checked model specifications."""
+
+import ast
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from reportgen.errors import InputError
+from reportgen.evaluator.models import ModelSpec, resolve_model
+from reportgen.evaluator.study.sampling import Split
+from reportgen.record.importances import Method
+from reportgen.settings.audit import AuditOptions
+from reportgen.tables.table import Dataset
+
+TRIAL_ROWS = 200
+WORDS = {"true": True, "false": False, "none": None, "null": None}
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    spec: ModelSpec
+    methods: tuple[Method, ...]
+
+    def tuned(self, choice: int | None) -> ModelSpec:
+        return self.spec if choice is None else self.spec.with_hyperparameters(self.spec.search_space[choice])
+
+
+def choose_models(dataset: Dataset, split: Split, options: AuditOptions) -> list[Model]:
+    real = dataset.real
+    # The rarest classes must be there too, or a classifier's trial could see one class only.
+    one_of_each = np.unique(real.y, return_index=True)[1] if dataset.schema.classes else split.train[:0]
+    rows = np.union1d(split.train[:TRIAL_ROWS], one_of_each)
+    given = [model for at, model in enumerate(options.model) if model not in options.model[:at]]
+    models: list[Model] = []
+    for model, hyperparameters in zip(given, _hyperparameters(given, options.param), strict=True):
+        spec = resolve_model(model, hyperparameters, dataset.schema, real.x[rows], real.y[rows])
+        namesakes = sum(other.spec.name == spec.name for other in models)
+        methods = tuple(
+            method for method in dict.fromkeys(options.method or spec.methods) if method in spec.methods
+        )
+        models.append(Model(f"{spec.name}-{namesakes + 1}" if namesakes else spec.name, spec, methods))
+    _check_methods(models, options.method)
+    if options.tune and not any(model.spec.search_space for model in models):
+        raise InputError(
+            f"--tune has no search space for {models[0].name}; tune it first and leave --tune out."
+        )
+    return models
+
+
+def _check_methods(models: list[Model], asked: list[Method]) -> None:
+    unused = [method for method in asked if not any(method in model.methods for model in models)]
+    for model in models:
+        if unused or not model.methods:
+            raise InputError(
+                f"--method {(unused or asked)[0]} does not apply to {model.name}, "
+                f"whose methods are {', '.join(model.spec.methods)}."
+            )
+
+
+def _hyperparameters(models: list[Any], given: dict[str, Any]) -> list[dict[str, Any]]:
+    per_model: list[dict[str, Any]] = [{} for _ in models]
+    for key, value in given.items():
+        if key in models and isinstance(value, dict):  # how TOML reads linear.C = 1
+            per_model[models.index(key)].update(value)
+            continue
+        prefix, _, name = key.rpartition(".")
+        if prefix and prefix not in models:
+            raise InputError(f"--param {key} is for the model {prefix!r}, which no --model names.")
+        per_model[models.index(prefix) if prefix else 0][name] = _typed(value)
+    return per_model
+
+
+def _typed(value: Any) -> Any:
+    """The command line gives every value as text."""
+    if not isinstance(value, str):
+        return value
+    try:
+        return WORDS[value.lower()] if value.lower() in WORDS else ast.literal_eval(value)
+    except (ValueError, SyntaxError):
+        return value

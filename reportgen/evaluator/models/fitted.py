@@ -1,0 +1,157 @@
+"""One fit of one model, and its predictions in the shape that every model shares."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any, get_args
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from reportgen.evaluator.models.families import tree_family
+from reportgen.evaluator.models.form import Form, Substitute, logistic
+from reportgen.evaluator.models.general import substitute_by_prediction
+from reportgen.evaluator.models.inputs import Codes, Design, Frame
+from reportgen.evaluator.models.linear import linear_form
+from reportgen.evaluator.models.prepare import prepared
+from reportgen.evaluator.models.spec import ModelSpec
+from reportgen.record.importances import Method
+from reportgen.tables.table import Floats, Schema
+
+_CHECKED_ROWS = 256
+_TINY_SPREAD = 1e-4
+
+
+@dataclass(frozen=True)
+class Fitted:
+    schema: Schema
+    classes: np.ndarray
+    """The codes seen in training; none for regression."""
+    predict_seen: Callable[[Floats], Floats]
+    """The estimator's own predictions, in the shape of a form's."""
+    form: Form | None
+    estimator: Any = None
+    """None for a constant predictor."""
+
+    @property
+    def outputs(self) -> int:
+        return self.schema.classes if self.schema.task == "multiclass" else 1
+
+    def predict(self, x: Floats) -> Floats:
+        """Rows by outputs: the value, the probability of class 1, or that of every class."""
+        return self._over_all_classes(self.predict_seen(x))
+
+    def has_exact_form(self, x: Floats) -> bool:
+        """Whether the form gives the estimator's own predictions on a sample of these rows."""
+        if self.form is None:
+            return False
+        x = x[:_CHECKED_ROWS]
+        expected = self.predict_seen(x)
+        actual = self.form.substitute(x, 0, x[None, :, :1])[0]
+        tolerance = 1e-10 * np.abs(expected).max()
+        return actual.shape == expected.shape and np.allclose(actual, expected, rtol=0, atol=tolerance)
+
+    def substitution(self, x: Floats) -> Substitute:
+        """The fastest way that is right for rows like these."""
+        if self.form is not None and self.has_exact_form(x):
+            over_seen = self.form.substitute
+        else:
+            over_seen = partial(substitute_by_prediction, self.predict_seen)
+
+        def substitute(x: Floats, start: int, donors: Floats) -> tuple[Floats, Floats]:
+            own, changed = over_seen(x, start, donors)
+            return self._over_all_classes(own), self._over_all_classes(changed)
+
+        return substitute
+
+    def _over_all_classes(self, seen: Floats) -> Floats:
+        if len(self.classes) == self.schema.classes:
+            return seen
+        probabilities = np.zeros((*seen.shape[:-1], self.schema.classes))
+        probabilities[..., self.classes] = (
+            np.concatenate([1 - seen, seen], -1) if len(self.classes) == 2 else seen
+        )
+        return probabilities[..., -self.outputs :]
+
+
+def fit(spec: ModelSpec, schema: Schema, x: Floats, y: Floats, seed: int) -> Fitted:
+    classes = np.unique(y).astype(int) if schema.classes else np.empty(0, int)
+    if y.min() == y.max() or not _varies(x):
+        return _constant(schema, classes, y)
+    estimator = prepared(spec.estimator, schema, classes, seed)
+    family = tree_family(estimator)
+    encode: Codes | Design | Frame
+    if spec.encoding.kind == "codes":
+        encode, training = Codes.learn(schema, x, y, spec.encoding.fill_missing, family == "histogram")
+    else:
+        encode = (
+            Design.learn(schema, x)
+            if spec.encoding.kind == "design"
+            else Frame.learn(schema, x, spec.encoding)
+        )
+        training = encode(x)
+    # Trees take a node whose variance is under 1e-16 for pure, whatever the target's unit.
+    tiny = not schema.classes and family in ("forest", "tree") and y.std() < _TINY_SPREAD
+    scale = 2.0 ** -np.frexp(y.std())[1] if tiny else 1.0
+    with _openmp().limit(limits=1):
+        # Classes are numbered without gaps, which some estimators insist on.
+        estimator.fit(training, np.searchsorted(classes, y) if schema.classes else y * scale)
+
+    def predict(rows: Floats) -> Floats:
+        with _openmp().limit(limits=1):
+            return _respond(estimator, len(classes), encode(rows)) / scale
+
+    form = None
+    if family and isinstance(encode, Codes):
+        from reportgen.evaluator.models.trees import tree_form  # loads numba
+
+        form = tree_form(family, estimator, encode, scale)
+    elif isinstance(encode, Design):
+        form = linear_form(estimator, encode, x)
+    return Fitted(schema, classes, predict, form, estimator)
+
+
+@cache
+def _openmp() -> ThreadpoolController:
+    """Boosting has no n_jobs. It starts a thread per core, and crawls when those cores are busy."""
+    return ThreadpoolController().select(user_api="openmp")
+
+
+def _varies(x: Floats) -> bool:
+    return bool(((x != x[0]) & ~(np.isnan(x) & np.isnan(x[0]))).any())
+
+
+def _constant(schema: Schema, classes: np.ndarray, y: Floats) -> Fitted:
+    if schema.classes:
+        frequencies = (y[:, None] == classes).mean(axis=0)
+        value = frequencies[1:] if len(classes) == 2 else frequencies
+    else:
+        value = np.array([y[0] + (y - y[0]).mean()])
+
+    def predict(x: Floats) -> Floats:
+        return np.tile(value, (len(x), 1))
+
+    def substitute(x: Floats, start: int, donors: Floats) -> tuple[Floats, Floats]:
+        return predict(x), np.tile(value, (donors.shape[2], len(donors), len(x), 1))
+
+    nothing = dict.fromkeys(get_args(Method), lambda x: np.zeros(x.shape[1]))
+    return Fitted(schema, classes, predict, Form(substitute, nothing))
+
+
+def _respond(estimator: Any, classes: int, inputs: Any) -> Floats:
+    if not classes:
+        response = estimator.predict(inputs)
+    elif hasattr(estimator, "predict_proba"):
+        response = estimator.predict_proba(inputs)
+    elif hasattr(estimator, "decision_function") and not _scores_pairs(estimator):
+        # Not calibrated, but it ranks and decides as the estimator does, and moves smoothly.
+        response = logistic(estimator.decision_function(inputs).reshape(len(inputs), -1))
+    else:
+        response = np.reshape(estimator.predict(inputs), (-1, 1)) == np.arange(classes)
+    response = np.asarray(response, np.float64).reshape(len(inputs), -1)
+    return response[:, -1:] if classes == 2 else response
+
+
+def _scores_pairs(estimator: Any) -> bool:
+    parameters = estimator.get_params()
+    return any(name.endswith("decision_function_shape") and parameters[name] == "ovo" for name in parameters)

@@ -1,0 +1,1 @@
+"""From figures and findings to a verdict, a decision and a ranking."""

@@ -1,0 +1,146 @@
+"""The whole audit, and each candidate in it."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from reportgen.record.base import Count, Metric, Part, Verdict
+from reportgen.record.checksum import checksum
+from reportgen.record.columns import ColumnDistance, PairDifferences
+from reportgen.record.disclosure import Copies
+from reportgen.record.findings import Finding
+from reportgen.record.importances import Comparison, Curve, Distribution, ModelResult, Reliance
+from reportgen.record.inputs import Column, Input, Target, Unusable
+
+FORMAT_VERSION = 1
+
+VerdictReason = Literal[
+    "agrees",  # consistent
+    "feature-findings", "reduced-agreement", "reduced-score", "target-shift", "class-findings",  # partial
+    "low-agreement", "reversed", "missing-class",  # inconsistent
+    "no-signal", "too-few-rows", "too-few-features", "too-noisy",  # inconclusive
+    "copied", "mismatch", "unusable",  # inconclusive
+]  # fmt: skip
+
+
+class Candidate(Part):
+    """One synthetic table. Its verdict, findings, reliance and curves come from the first model."""
+
+    name: str
+    input: Input
+    verdict: Verdict
+    reason: VerdictReason
+    unusable: Unusable | None = None
+    """When set, nothing was fitted, and the lists below are empty."""
+    agreement: Metric
+    relative_agreement: Metric
+    """Agreement over its ceiling: 0 is chance, 1 is real against real. The thresholds apply to this."""
+    train_rows: Count = 0
+    """Rows that each model was fitted on, real and synthetic alike."""
+    agreement_rows: Count = 0
+    """The same for agreement and the ceilings, which need two disjoint real samples."""
+    findings: list[Finding] = []
+    """Most serious first."""
+    reliance: list[Reliance] = []
+    models: list[ModelResult] = []
+    comparisons: list[Comparison] = []
+    curves: list[Curve] = []
+    """Flagged features first, then the most relied-on."""
+    distributions: list[Distribution] = []
+    column_distances: list[ColumnDistance] = []
+    pairs: PairDifferences | None = None
+    copies: Copies | None = None
+
+
+class Place(Part):
+    """One line of the ranking."""
+
+    name: str
+    tied_with: list[str]
+    """Candidates that this audit cannot tell apart from this one."""
+    copied: bool
+    """Whether it has a `copied` finding, which rules out recommending it."""
+    recommended: bool
+
+
+class Thresholds(Part):
+    consistent: float
+    """Relative agreement at or above this can be consistent."""
+    inconsistent: float
+    """Relative agreement under this is inconsistent."""
+    noise_units: float
+    reliance_factor: float
+    reliance_share: float
+    """A feature is flagged when reliance differs by all three of these."""
+    reversal: float
+    """Effects that correlate below this are reversed."""
+    score: float
+    """The share of the real model's lead over a constant, in the first score, that must be kept."""
+    copied: float
+    """From this share of exact copies on, a table is never consistent."""
+    near_copied: float
+    """The same for close or near copies."""
+    min_rows: Count
+    """With fewer rows in either table the verdict is inconclusive."""
+
+
+class Procedure(Part):
+    """The settings that the figures depend on."""
+
+    runs: Count
+    repeats: Count
+    seed: Count
+    scoring: str
+    """The scorer whose drop is the permutation importance."""
+    min_count: Count
+    max_train_rows: Count
+    max_test_rows: Count
+    max_shap_rows: Count
+    test_rows: Count
+    """Real test rows in each run."""
+    thresholds: Thresholds
+
+
+class Cover(Part):
+    """What the author adds to the report."""
+
+    title: str | None = None
+    author: str | None = None
+    organisation: str | None = None
+    note: str | None = None
+    logo: Annotated[str, Field(pattern="^[A-Za-z0-9+/]+={0,2}$")] | None = None
+    """A PNG, in base64."""
+
+
+class Provenance(Part):
+    created: date
+    versions: dict[str, str]
+    """Of reportgen, Python and the libraries that compute the figures."""
+    command: str | None
+    """Repeats the audit in a folder that holds the files; null if a frame or an estimator was given."""
+
+
+class Record(Part):
+    """A whole audit."""
+
+    format_version: Literal[1] = 1
+    cover: Cover
+    provenance: Provenance
+    procedure: Procedure
+    target: Target
+    real: Input
+    holdout: Input | None
+    columns: list[Column]
+    correlated_groups: list[list[str]]
+    """Features that are strongly associated in the real table, so that models can swap them."""
+    candidates: Annotated[list[Candidate], Field(min_length=1)]
+    """In the order given."""
+    ranking: list[Place]
+    """Best first."""
+    checksum: str | None = None
+    """Set in a saved record, to show whether it has been edited since."""
+
+    def to_json(self) -> str:
+        sealed = self.model_copy(update={"checksum": checksum(self.model_dump_json())})
+        return sealed.model_dump_json(indent=1) + "\n"

@@ -1,0 +1,47 @@
+"""What all parts of the record are made of."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Verdict = Literal["consistent", "partial", "inconsistent", "inconclusive"]
+Undefined = Literal[
+    "unusable", "no-holdout", "no-signal", "no-effects", "all-tied", "too-few-features",
+    "no-ceiling", "no-values", "score-undefined",
+]  # fmt: skip
+Scalar = bool | int | float | str | None
+Count = Annotated[int, Field(ge=0)]
+Share = Annotated[float, Field(ge=0, le=1)]
+BEST_TO_WORST: tuple[Verdict, ...] = ("consistent", "partial", "inconclusive", "inconsistent")
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
+    )
+
+
+class Metric(Part):
+    """A figure with what is needed to judge it. A null `value` comes with a `reason`."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    """With `low`, the 95% interval."""
+    ceiling: float | None = None
+    """The same figure for real data against real data. It is an estimate, so `value` can pass it."""
+    chance: float | None = None
+    p_value: float | None = None
+    reason: Undefined | None = None
+    """Why `value`, or else its interval or ceiling, is null."""
+
+
+class Bin(Part):
+    """A range or category that holds enough real rows to be shown."""
+
+    kind: Literal["range", "category", "other", "missing"]
+    """`other` pools the categories that are not shown by name."""
+    label: str | None = None
+    low: float | str | None = None
+    high: float | str | None = None
+    """A range is low <= x < high, with rounded edges (ISO text for dates). The outer ends are null."""

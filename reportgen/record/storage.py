@@ -1,0 +1,49 @@
+"""Open a saved audit record."""
+
+import json
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from reportgen.errors import InputError
+from reportgen.record.audit import FORMAT_VERSION, Record
+from reportgen.record.checksum import checksum
+
+MAX_RECORD_BYTES = 500_000_000
+
+
+def read_record(path: Path) -> Record:
+    if path.suffix.lower() in (".pdf", ".eml"):
+        raise InputError(
+            f"{path} is not the audit record, but has it attached; save that JSON file and give it."
+        )
+    try:
+        if path.stat().st_size > MAX_RECORD_BYTES:
+            raise InputError(
+                f"{path} is over {MAX_RECORD_BYTES // 10**6} MB, too large to be an audit record."
+            )
+        text = path.read_text(encoding="utf-8-sig")
+        content = json.loads(text)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except InputError:
+        raise
+    except (ValueError, RecursionError):
+        raise InputError(f"{path} is not valid JSON, so it is damaged or not an audit record.") from None
+    version = content.get("format_version") if isinstance(content, dict) else None
+    if not isinstance(version, int):
+        raise InputError(f"{path} has no format_version, so it is not an audit record from `-o audit.json`.")
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{path} has the newer format version {version}; this release reads up to {FORMAT_VERSION}, "
+            "so upgrade reportgen to open it."
+        )
+    try:
+        record = Record.model_validate(content)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))
+        raise InputError(f"{path} is damaged or was edited: at {place!r}, {fault['msg'].lower()}.") from None
+    if record.checksum != checksum(text):
+        raise InputError(f"{path} was edited after the audit, as its checksum shows; use the original file.")
+    return record.model_copy(update={"checksum": None})

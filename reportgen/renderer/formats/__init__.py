@@ -1,0 +1,1 @@
+"""HTML, PDF, the card and the email."""

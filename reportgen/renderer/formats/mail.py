@@ -1,0 +1,83 @@
+"""The report as an email: a summary that any client can show, with the report and the record attached.
+
+The attachment is the HTML rather than the PDF, so the message is the same on machines without Pango.
+"""
+
+from email.message import EmailMessage
+from email.policy import SMTP
+
+from reportgen.record.audit import Record
+from reportgen.renderer.formats.environment import fill
+from reportgen.renderer.formats.page import page
+from reportgen.renderer.formats.pdf import RECORD_NAME
+from reportgen.renderer.text import sentences
+from reportgen.renderer.text.names import names_of, unmark
+from reportgen.renderer.text.wording import Wording, wording
+from reportgen.renderer.views import selection
+
+_REPORT_NAME = "report.html"
+_PICTURE_ID = "scatter@reportgen.invalid"
+
+
+def check(lang: str) -> None:
+    """Fail now if the picture could not be lettered in this language."""
+    from reportgen.renderer.charts import picture  # loads matplotlib
+
+    picture.check_fonts(wording(lang))
+
+
+def compose(record: Record, lang: str) -> EmailMessage:
+    """The message, without From, To, Date or Message-ID."""
+    return _message(record, lang, page(record, lang))
+
+
+def draft(record: Record, lang: str, report: str) -> bytes:
+    """The message as a file that a mail client opens ready to send."""
+    message = _message(record, lang, report)
+    message["X-Unsent"] = "1"
+    return message.as_bytes()
+
+
+def _message(record: Record, lang: str, report: str) -> EmailMessage:
+    from reportgen.renderer.charts import picture  # loads matplotlib
+
+    say, candidate = wording(lang), selection.leader(record)
+    comparison = selection.main_comparison(candidate)
+    with names_of(record):
+        subject = _subject(say, record)
+        chart, png = picture.scatter_png(say, record, candidate, comparison) if comparison else (None, b"")
+    attached = say("mail.attached", report=_REPORT_NAME, record=RECORD_NAME)
+    values = {"attached": attached, "chart": chart, "picture_id": _PICTURE_ID}
+
+    message = EmailMessage(SMTP)
+    message["Subject"] = subject
+    message.set_content(fill("email.txt", lang, record, **values), cte="quoted-printable")
+    message.add_alternative(
+        fill("email.html", lang, record, **values), subtype="html", cte="quoted-printable"
+    )
+    if png:
+        *_, html = message.iter_parts()
+        html.add_related(
+            png, "image", "png", cid=f"<{_PICTURE_ID}>", filename="scatter.png", disposition="inline"
+        )
+    message.add_attachment(
+        report.encode(), "text", "html", filename=_REPORT_NAME, params={"charset": "utf-8"}
+    )
+    message.add_attachment(record.to_json().encode(), "application", "json", filename=RECORD_NAME)
+    message["Content-Language"] = say("language.tag")
+    for part in message.walk():
+        if part.is_multipart():
+            # Neither base64 nor quoted-printable can contain "=_".
+            part.set_boundary(f"=_reportgen_{part.get_content_subtype()}")
+    return message
+
+
+def _subject(say: Wording, record: Record) -> str:
+    candidate = selection.leader(record)
+    outcome = say(f"verdict.{candidate.verdict}.label")
+    if len(record.candidates) > 1:
+        chosen = [place.name for place in record.ranking if place.recommended]
+        outcome = say("mail.choose", names=say.names(chosen), verdict=outcome) if chosen else say("mail.none")
+    subject = unmark(say("join.labelled", label=outcome, text=sentences.title(say, record)))
+    # The email package would decode a title that looks like an encoded word, line breaks and all.
+    return subject.replace("=?", "= ?")

@@ -1,0 +1,44 @@
+"""The formats that a record can be written in. Each loads only the libraries that it needs."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from reportgen.errors import InputError
+from reportgen.record.audit import Record
+from reportgen.renderer.formats import mail, pdf
+from reportgen.renderer.formats.environment import fill
+from reportgen.renderer.formats.page import page
+from reportgen.renderer.text.wording import wording
+
+SUFFIXES = (".html", ".pdf", ".json", ".md", ".eml")
+
+
+def check_renderable(suffix: str, lang: str, texts: Iterable[str] = ()) -> None:
+    """Raise now what `render` would raise later. `texts` are the names and titles that will be shown."""
+    _check_choice([suffix], lang)
+    if suffix == ".pdf":
+        pdf.check(lang, texts)
+    elif suffix == ".eml":
+        mail.check(lang)
+
+
+def render(record: Record, suffixes: Iterable[str], lang: str) -> dict[str, bytes]:
+    """The record in each format. One record always gives the same bytes."""
+    wanted = list(dict.fromkeys(suffixes))
+    _check_choice(wanted, lang)
+    html = cache(lambda: page(record, lang))
+    writers = {
+        ".html": lambda: html().encode(),
+        ".pdf": lambda: pdf.pdf(record, html()),
+        ".json": lambda: record.to_json().encode(),
+        ".md": lambda: fill("card.md", lang, record=record).encode(),
+        ".eml": lambda: mail.draft(record, lang, html()),
+    }
+    return {suffix: writers[suffix]() for suffix in wanted}
+
+
+def _check_choice(suffixes: Iterable[str], lang: str) -> None:
+    wording(lang)
+    for suffix in suffixes:
+        if suffix not in SUFFIXES:
+            raise InputError(f"No format has the suffix {suffix!r}; use one of {', '.join(SUFFIXES)}.")

@@ -1,0 +1,1 @@
+"""Words, numbers and users' names as a reader sees them."""

@@ -1,0 +1,71 @@
+"""Look-up in the catalogues of `templates/wording/`, which hold every word that a reader sees."""
+
+import tomllib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from reportgen.errors import InputError
+from reportgen.renderer.text.names import NAME_LENGTH, literal, name, unmark
+
+_FOLDER = files("reportgen_templates") / "wording"
+LANGUAGES = tuple(
+    sorted(file.name.removesuffix(".toml") for file in _FOLDER.iterdir() if file.name.endswith(".toml"))
+)
+
+
+@dataclass(frozen=True)
+class Wording:
+    """One language. Call it with a dotted key and the entry's placeholders."""
+
+    entries: dict[str, list[str]]
+    """Each has one form, or a singular and a plural, between which `count` chooses."""
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        form = self.entries[key][0 if values.get("count") == 1 else -1]
+        return form.format_map({k: f"{v:,}" if isinstance(v, int) else v for k, v in values.items()})
+
+    def term(self, group: str, code: str) -> str:
+        """Wording for an open set, such as models or scorers, where an unknown code stands for itself."""
+        key = f"{group}.{code}"
+        return self(key) if key in self.entries else literal(code)
+
+    def listing(self, items: Sequence[str], most: int = 4) -> str:
+        if len(items) > most:
+            shown = self("join.comma").join(items[: most - 1])
+            return self("join.more", items=shown, count=len(items) - most + 1)
+        if len(items) < 2:
+            return "".join(items)
+        return self("join.and", items=self("join.comma").join(items[:-1]), last=items[-1])
+
+    def names(self, items: Sequence[str], most: int = 4, length: int | None = NAME_LENGTH) -> str:
+        return self.listing([name(item, length) for item in items], most)
+
+    def sentences(self, *parts: str) -> str:
+        return self("join.sentence").join(part for part in parts if part)
+
+    def plain(self, marked: str) -> str:
+        """For formats without bold, where a name such as "mostly" would read as part of the sentence."""
+        return unmark(marked, names=lambda text: self("join.quoted", name=text))
+
+    def characters(self) -> str:
+        """Every character that the language needs a font for."""
+        return "".join(sorted({char for forms in self.entries.values() for char in "".join(forms)}))
+
+
+@cache
+def wording(lang: str) -> Wording:
+    if lang not in LANGUAGES:
+        raise InputError(f"There is no wording for the language {lang!r}; use {' or '.join(LANGUAGES)}.")
+    catalogue = tomllib.loads((_FOLDER / f"{lang}.toml").read_text(encoding="utf-8"))
+    return Wording(dict(_flatten(catalogue)))
+
+
+def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, list[str]]]:
+    for key, entry in table.items():
+        if isinstance(entry, dict):
+            yield from _flatten(entry, f"{prefix}{key}.")
+        else:
+            yield prefix + key, [entry] if isinstance(entry, str) else entry

@@ -1,0 +1,77 @@
+"""How one real column is encoded, applied to that column of any table."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from reportgen.errors import InputError
+from reportgen.record.inputs import Column, LeftOut, Mismatch
+from reportgen.tables.encode.identifiers import are_keys_or_prose
+from reportgen.tables.encode.kinds import Typed, decide_kind
+from reportgen.tables.encode.metadata import Declared
+from reportgen.tables.encode.mismatch import has_other_labels, is_other_kind, is_other_scale
+from reportgen.tables.parse.categories import Categories
+from reportgen.tables.parse.cells import Cells, Reading
+from reportgen.tables.parse.dates import read_dates
+from reportgen.tables.parse.numbers import read_numbers
+from reportgen.tables.table import Variable
+
+
+@dataclass(frozen=True)
+class Encoder:
+    variable: Variable
+    real: Reading
+    """The real column, encoded."""
+    categories: Categories | None = None
+    date_layout: str | None = None
+
+    def encode(self, cells: Cells) -> tuple[Reading, Mismatch | None]:
+        if self.categories:
+            coded = self.categories.encode(cells)
+            return coded.reading, "labels" if has_other_labels(self.categories, coded) else None
+        dated = self.variable.kind == "date"
+        reading = read_dates(cells, self.date_layout) if dated else read_numbers(cells)
+        if is_other_kind(reading):
+            return reading, "kind"
+        return reading, "scale" if is_other_scale(self.real, reading, dated) else None
+
+
+def coded_encoder(cells: Cells, typed: Typed, pool: bool) -> Encoder:
+    categories = Categories.learn(cells, typed.reading, pool)
+    kind: Literal["boolean", "categorical"] = "boolean" if typed.kind == "boolean" else "categorical"
+    variable = Variable(cells.name, kind, categories.labels, are_keys_or_prose(cells.name, categories.labels))
+    return Encoder(variable, categories.encode(cells).reading, categories)
+
+
+def gap_in(reading: Reading) -> Literal["empty", "constant"] | None:
+    """One value beside empty cells is not constant, since being empty can tell something."""
+    values = reading.present
+    if not len(values):
+        return "empty"
+    return "constant" if len(values) == len(reading.values) and np.ptp(values) == 0 else None
+
+
+def plan_feature(cells: Cells, declared: Declared) -> tuple[Column, Encoder | None]:
+    """The column's entry in the report and, if it is used, its encoder."""
+    try:
+        typed = decide_kind(cells, declared)
+    except InputError:
+        if not declared.left_out:
+            raise
+        typed = Typed(declared.kind or "text")
+    encoder = None
+    reason: LeftOut | None
+    if declared.left_out:
+        reason = declared.left_out
+    elif typed.kind in ("identifier", "text"):
+        reason = typed.kind
+    elif typed.kind in ("numeric", "date") and typed.reading:
+        encoder = Encoder(Variable(cells.name, typed.kind), typed.reading, date_layout=declared.date_layout)
+        reason = gap_in(encoder.real)
+    else:
+        encoder = coded_encoder(cells, typed, pool=True)
+        all_rare = len(encoder.real.present) and not encoder.variable.labels
+        reason = "all-rare" if all_rare else gap_in(encoder.real)
+    column = Column(name=cells.name, kind=typed.kind, used=reason is None, reason=reason)
+    return column, None if reason else encoder

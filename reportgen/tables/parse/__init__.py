@@ -1,0 +1,1 @@
+"""Cells in, numbers, dates and categories out."""

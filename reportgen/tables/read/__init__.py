@@ -1,0 +1,1 @@
+"""Bytes or a frame in, a grid of cells out."""

@@ -1,0 +1,189 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+from reportgen.renderer.charts import canvas, effects, heatmaps, ranks, scatter
+from reportgen.renderer.text.names import unmark
+from reportgen.renderer.text.wording import wording
+from tests.renderer import records
+from tests.renderer.records import candidate, changed
+
+SAY = wording("en")
+FLAWED = candidate()
+MAIN = FLAWED.comparisons[0]
+TARGET = records.record().target
+
+
+@pytest.fixture(autouse=True)
+def house_style():
+    with canvas.house_style():
+        yield
+
+
+def artist(chart, label):
+    (found,) = [each for each in chart.figure.axes[0].get_children() if each.get_label() == label]
+    return found
+
+
+def words(chart):
+    return [text.get_text() for text in chart.figure.texts]
+
+
+def every_chart(features):
+    audited = candidate(features=features, findings=[records.finding("lost", name) for name in features[1:6]])
+    main = audited.comparisons[0]
+    several = records.record(*(changed(audited, name=f"{i}{name}") for i, name in enumerate(features[:5])))
+    return [
+        scatter.scatter(SAY, audited, main),
+        scatter.scatter(SAY, audited, main, canvas.COMPACT),
+        ranks.ranks(SAY, audited, main),
+        ranks.overlap(SAY, main, main.overlap_curve),
+        effects.reliance(SAY, audited, 10),
+        *(effects.curve(SAY, TARGET, each) for each in audited.curves[:3]),
+        *(effects.distribution(SAY, each) for each in audited.distributions[:3]),
+        heatmaps.pair_differences(SAY, TARGET, audited.pairs),
+        heatmaps.reliance_shifts(SAY, several),
+    ]
+
+
+@pytest.mark.parametrize(
+    "features",
+    [records.NAMES[:3], records.numbered(300), records.numbered(1000), records.AWKWARD],
+    ids=["3", "300", "1000", "awkward"],
+)
+def test_no_text_is_clipped_or_collides(features):
+    for chart in every_chart(features):
+        chart.figure.set_dpi(288)
+        renderer = FigureCanvasAgg(chart.figure).get_renderer()
+        boxes = {text: text.get_window_extent(renderer).padded(-4) for text in chart.figure.texts}
+        for text, box in boxes.items():
+            assert chart.figure.bbox.contains(*box.min) and chart.figure.bbox.contains(*box.max), text
+        level = [text for text in boxes if not text.get_rotation()]
+        assert not [(a, b) for a, b in combinations(level, 2) if boxes[a].overlaps(boxes[b])]
+
+
+def test_the_scatter_has_real_across_synthetic_up_and_the_diagonal():
+    chart = scatter.scatter(SAY, FLAWED, MAIN)
+    first, *rest = MAIN.importances
+    assert artist(chart, "flagged").get_xydata().tolist() == [[first.real, first.synthetic]]
+    assert set(map(tuple, artist(chart, "plain").get_xydata())) == {
+        (each.real, each.synthetic) for each in rest
+    }
+    assert np.array_equal(*artist(chart, "diagonal").get_data())
+    assert chart.figure.axes[0].get_xlim() == chart.figure.axes[0].get_ylim()
+    across = artist(chart, "spread").get_segments()[0]
+    assert across[:, 0] == pytest.approx([first.real - first.real_sd, first.real + first.real_sd])
+    assert "capital_gain" in words(chart)
+    assert unmark(chart.title) == "The widest gap in importance is in capital_gain"
+
+
+def test_the_bound_in_the_scatters_title_is_rounded_up():
+    close = records.comparison(["a", "b"], np.array([1.0, 0.5]), np.array([1.0, 0.459]))
+    assert "more than 5% of the largest" in scatter.scatter(SAY, FLAWED, close).title
+
+
+def test_a_rank_line_ends_at_the_synthetic_rank():
+    swapped = records.comparison(list("abc"), np.array([3.0, 2, 1]), np.array([1.0, 3, 2]))
+    chart = ranks.ranks(SAY, FLAWED, swapped)
+    assert [line[:, 1].tolist() for line in artist(chart, "slopes").get_segments()] == [
+        [0, 2],
+        [1, 0],
+        [2, 1],
+    ]
+    assert chart.title.startswith("2 of the top 3 features")
+
+
+def test_a_feature_that_rose_from_far_down_is_shown():
+    real = np.linspace(1, 0.1, 300)
+    risen = records.comparison(records.numbered(300), real, np.append(real[:-1], 2))
+    assert {"feature_299", "300"} <= set(words(ranks.ranks(SAY, FLAWED, risen)))
+    assert "feature_299" in words(scatter.scatter(SAY, FLAWED, risen))
+
+
+def test_the_overlap_chart_has_the_curve_its_ceiling_and_chance():
+    curve = MAIN.overlap_curve
+    chart = ranks.overlap(SAY, MAIN, curve)
+    for label, values in {
+        "synthetic": curve.overlap,
+        "ceiling": curve.ceiling,
+        "chance": curve.chance,
+    }.items():
+        assert list(artist(chart, label).get_ydata()) == values
+    assert set(artist(chart, "band").get_paths()[0].vertices[:, 1]) == {0.8, 1.0}
+    assert chart.title == "Top-5 overlap is 80%; between two real samples, 90%"
+
+
+def test_reliance_bars_include_a_flagged_feature_from_far_down():
+    wide = candidate(features=records.numbered(300), findings=[records.finding("spurious", "feature_250")])
+    chart = effects.reliance(SAY, wide, 10)
+    lengths = [bar.vertices[:, 0].max() for bar in artist(chart, "synthetic").get_paths()]
+    assert lengths == [each.synthetic for each in [*wide.reliance[:9], wide.reliance[250]]]
+    assert "feature_250" in words(chart)
+
+
+@pytest.mark.parametrize(
+    ("slope", "conclusion"), [(1.05, "same shape"), (0.2, "flatter"), (3, "swings further"), (-1, "opposite")]
+)
+def test_a_curves_title_follows_from_its_figures(slope, conclusion):
+    assert conclusion in effects.curve(SAY, TARGET, records.curve("age", records.bins("number"), slope)).title
+
+
+@pytest.mark.parametrize(
+    ("synthetic", "conclusion"),
+    [
+        ([0.27, 0.33, 0.35, 0.52, 0.54, 0.62, 0.64, 0.62], "much the same shape"),
+        ([0.40, 0.30, 0.50, 0.38, 0.62, 0.48, 0.66, 0.56], "broadly move together"),
+        ([0.30, 0.45, 0.60, 0.64, 0.62, 0.55, 0.45, 0.32], "differ in shape"),
+        ([0.50, 0.54, 0.58, 0.59, 0.71, 0.78, 0.82, 0.84], "lies higher"),
+        ([0.10, 0.14, 0.18, 0.19, 0.31, 0.38, 0.42, 0.44], "lies lower"),
+    ],
+)
+def test_a_title_tells_a_wobble_from_another_shape_or_level(synthetic, conclusion):
+    real = [0.30, 0.34, 0.38, 0.39, 0.51, 0.58, 0.62, 0.64]
+    effect = changed(records.curve("age", records.bins("number")), real=real, synthetic=synthetic)
+    assert conclusion in effects.curve(SAY, TARGET, effect).title
+
+
+def test_edges_are_drawn_between_the_points_and_said_to_be_edges():
+    chart = effects.curve(SAY, TARGET, records.curve("age", records.bins("number")))
+    assert [line[0, 0] for line in artist(chart, "edges").get_segments()] == [i + 0.5 for i in range(6)]
+    assert "Labels mark the edges between ranges" in words(chart)
+
+
+def test_a_difference_within_the_spread_is_not_claimed():
+    flatter = records.curve("age", records.bins("number"), 0.2)
+    assert "within their spread" in effects.curve(SAY, TARGET, changed(flatter, real_sd=[0.2] * 8)).title
+
+
+def test_only_ranges_are_joined_by_a_line():
+    numeric, categorical = (records.curve("age", records.bins(kind)) for kind in ("number", "category"))
+    chart = effects.curve(SAY, TARGET, numeric)
+    assert list(artist(chart, "real-line").get_ydata()) == numeric.real[:-1]
+    assert list(artist(chart, "synthetic").get_ydata()) == numeric.synthetic
+    assert "(missing)" in words(chart)
+    chart = effects.curve(SAY, TARGET, categorical)
+    assert [line.get_linestyle() for line in chart.figure.axes[0].lines] == ["None", "None"]
+    assert list(artist(chart, "real").get_xdata()) == categorical.real
+
+
+def test_the_pair_heatmap_keeps_the_target_and_puts_the_reference_above_the_diagonal():
+    pairs = changed(FLAWED.pairs, reference=[[0.01] * 9] * 9)
+    chart = heatmaps.pair_differences(SAY, TARGET, pairs)
+    cells = chart.figure.axes[0].collections[0].get_array()
+    assert words(chart)[:2] == ["income", "capital_gain"]
+    assert (cells[1, 0], cells[0, 1]) == pytest.approx((100 * pairs.difference[0][-1], 1))
+
+
+def test_the_candidate_heatmap_is_in_ranking_order_and_frames_findings():
+    chart = heatmaps.reliance_shifts(SAY, records.five())
+    assert [word for word in words(chart) if word in ("best", "gan", "copula", "broken")] == [
+        "best",
+        "gan",
+        "copula",
+    ]
+    assert [tuple(map(int, frame.get_xy())) for frame in chart.figure.axes[0].patches] == [(2, 0), (3, 0)]
+    first = FLAWED.reliance[0]
+    cell = chart.figure.axes[0].collections[0].get_array()[0, 2]
+    assert cell == pytest.approx(100 * (first.synthetic - first.real))
