@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from reportgen.evaluator.fitting.measure import Probe, measure
 from reportgen.evaluator.models import Fitted, fit, resolve_model
-from reportgen.tables.table import Floats, Schema, Variable
+from reportgen.tables.table import Floats, Question, Variable
 
 TRAIN_ROWS, TEST_ROWS, SHAP_ROWS, REPEATS = 8000, 2000, 200, 10
 
@@ -54,9 +54,9 @@ def _fitted_forest(columns: int) -> tuple[Fitted, Probe]:
     margin = x[:, :4] @ [1.5, 1.0, 0.7, 0.4] + x[:, 0] * x[:, 4]
     y = (margin + random.logistic(size=len(x)) > 1).astype(float)
     features = tuple(Variable(f"x{index}", "numeric") for index in range(columns))
-    schema = Schema(features, Variable("y", "boolean", ("no", "yes")), "binary")
+    question = Question(features, Variable("y", "boolean", ("no", "yes")), "binary")
     train, test = slice(TRAIN_ROWS), slice(TRAIN_ROWS, None)
-    fitted = fit(resolve_model("random-forest", {}, schema, x, y), schema, x[train], y[train], seed=0)
+    fitted = fit(resolve_model("random-forest", {}, question, x, y), question, x[train], y[train], seed=0)
     grid = [np.empty(0)] * columns
     return fitted, Probe(x[test], y[test], _their_shuffles(), grid, 0, SHAP_ROWS, "neg_brier_score")
 
@@ -93,7 +93,7 @@ def _row(
 
 def _permutation(fitted: Fitted, probe: Probe, target: float) -> Row:
     def ours() -> Floats:
-        return measure(fitted, fitted.schema, probe, ["permutation"]).importances["permutation"]
+        return measure(fitted, fitted.question, probe, ["permutation"]).importances["permutation"]
 
     def theirs() -> Floats:
         return permutation_importance(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.errors import InputError
-from reportgen.evaluator.publish import MAX_CATEGORIES
+from reportgen.evaluator.publish import MAX_NAMED_CATEGORIES
 from reportgen.provenance import cover_of, provenance_of
 from reportgen.record.audit import Cover, Provenance
 from reportgen.report import Report
@@ -37,9 +37,11 @@ class PreparedAudit:
     def texts(self) -> list[str]:
         """The user's own words that the report may show, for which a PDF needs fonts."""
         cover = self.cover.model_dump(exclude={"logo"}, exclude_none=True).values()
-        schema = self.dataset.schema
+        question = self.dataset.question
         labels = [
-            label for column in (*schema.features, schema.target) for label in column.labels[:MAX_CATEGORIES]
+            label
+            for column in (*question.features, question.target)
+            for label in column.labels[:MAX_NAMED_CATEGORIES]
         ]
         return [*cover, *self.dataset.candidates, *(column.name for column in self.dataset.columns), *labels]
 

@@ -48,12 +48,12 @@ def unusable_candidate(name: str, table: UnusableTable) -> Candidate:
 def assess_candidate(
     reference: Reference, workload: Workload, table: Table, keys: Keys, trials: dict[Trial, Runs]
 ) -> tuple[Candidate, Judgement]:
-    names, lead = reference.schema.names, next(iter(trials))
+    names, lead = reference.question.names, next(iter(trials))
     real_keys = reference.keys(reference.shared_features(table))
     exact, near = exact_copies(keys, real_keys), reference.near_copies(table)
     close = reference.close_copies(table)
     on_table = [
-        *target_findings(reference.dataset.real, table, reference.schema, reference.classes),
+        *target_findings(reference.dataset.real, table, reference.question, reference.classes),
         *copy_findings(exact, close, near),
         *reference.leaks,
         *_size_findings(reference, table),
@@ -129,7 +129,7 @@ def _size_findings(reference: Reference, table: Table) -> list[Finding]:
 
 
 def _drift_findings(reference: Reference) -> list[Finding]:
-    names = [reference.schema.names[at] for at in reference.drifted]
+    names = [reference.question.names[at] for at in reference.drifted]
     return [Finding(code="holdout-drift", severity="note", names=names)] if names else []
 
 
@@ -168,5 +168,5 @@ def _comparisons(reference: Reference, workload: Workload, trial: Trial, runs: R
             raise InputError(f"The score {scoring} is undefined on these test rows; {advice}.")
         importances = RunImportances(*values[:, defined])
         yield compare(
-            importances, reference.schema.names, model.name, method, trial.tuning, reference.options.top_k
+            importances, reference.question.names, model.name, method, trial.tuning, reference.options.top_k
         )

@@ -26,7 +26,7 @@ def evaluate(
     progress: Progress | None = None,
 ) -> Record:
     dataset = with_outliers_capped(dataset, options.min_count)
-    schema, options = dataset.schema, with_caps_for(dataset, options)
+    question, options = dataset.question, with_caps_for(dataset, options)
     reference = Reference(dataset, options)
     tables = {name: table for name, table in dataset.candidates.items() if isinstance(table, Table)}
     keys = {name: row_keys(table, reference.shared_features(table)) for name, table in tables.items()}
@@ -54,11 +54,11 @@ def evaluate(
             test_rows=len(workload.probes[0].y),
             thresholds=THRESHOLDS,
         ),
-        target=Target(name=schema.target.name, task=schema.task, classes=schema.classes or None),
+        target=Target(name=question.target.name, task=question.task, classes=question.classes or None),
         real=described(dataset.real, reference.real_rows),
         holdout=described(dataset.holdout, reference.holdout_rows) if dataset.holdout else None,
         columns=dataset.columns,
-        correlated_groups=correlated_groups(reference.association, schema.names),
+        correlated_groups=correlated_groups(reference.association, question.names),
         candidates=candidates,
         ranking=rank(candidates, per_run),
     )

@@ -14,7 +14,7 @@ from reportgen.record.base import Bin
 from reportgen.tables.table import Dataset, Floats, Table, Variable
 
 MAX_RANGES = 8
-MAX_CATEGORIES = 10
+MAX_NAMED_CATEGORIES = 10
 # An edge may move by this share of a bin's rows to land on a rounder number.
 EDGE_SLACK = 0.3
 MILLISECONDS_PER_DAY = 86_400_000
@@ -48,13 +48,13 @@ def with_outliers_capped(dataset: Dataset, min_count: int) -> Dataset:
     One huge value would dominate the mean error and the curves, from which it could be worked out. Each limit
     lies a whole span beyond the `min_count`-th most extreme value, so ordinary tables are untouched.
     """
-    if dataset.schema.classes:
+    if dataset.question.classes:
         return dataset
     real = dataset.real.y
     outside = min(min_count - 1, len(real) // 10)
     low, high = np.partition(real, [outside, -1 - outside])[[outside, -1 - outside]]
     if low == high:
-        name = dataset.schema.target.name
+        name = dataset.question.target.name
         raise InputError(
             f"The target {name!r} has one value in all but a few rows, so there is nothing to predict."
         )
@@ -116,7 +116,7 @@ def _categories(
 ) -> tuple[list[Bin], list[tuple[float, float]]]:
     counts = np.bincount(codes.astype(np.intp), minlength=len(variable.labels))
     named = 0
-    while named < min(len(_nameable(variable)), MAX_CATEGORIES) and counts[named] >= min_count:
+    while named < min(len(_nameable(variable)), MAX_NAMED_CATEGORIES) and counts[named] >= min_count:
         named += 1
     bins = [Bin(kind="category", label=label) for label in variable.labels[:named]]
     return [*bins, Bin(kind="other")], [*((code, code + 1) for code in range(named)), (named, np.inf)]

@@ -12,7 +12,7 @@ from reportgen.tables.encode.metadata import Declared, read_metadata
 from reportgen.tables.encode.plan import Plan, make_plan
 from reportgen.tables.encode.tables import FORM_PROBLEMS, UnusableError, encode_other, encode_real
 from reportgen.tables.read.sources import Source, existing_path
-from reportgen.tables.table import Dataset, Schema, Table, UnusableTable
+from reportgen.tables.table import Dataset, Question, Table, UnusableTable
 
 
 @dataclass(frozen=True)
@@ -43,17 +43,17 @@ def load_dataset(
     if not synthetic:
         raise InputError("An audit needs at least one synthetic table.")
     inputs = _gather(real, synthetic, holdout, metadata, options)
-    plan, schema, target, real_table = _load_real(inputs, options)
+    plan, question, target, real_table = _load_real(inputs, options)
     holdout_table = _load_holdout(inputs.holdout, plan, target) if inputs.holdout else None
     candidates = {name: _load_other(source, plan, target) for name, source in inputs.synthetic.items()}
     unusable = [table for table in candidates.values() if isinstance(table, UnusableTable)]
     if len(unusable) == len(candidates):
         lead = "No synthetic table can be used. " if len(candidates) > 1 else ""
         raise InputError(lead + unusable[0].message)
-    return Dataset(schema, plan.columns, real_table, holdout_table, candidates)
+    return Dataset(question, plan.columns, real_table, holdout_table, candidates)
 
 
-def _load_real(inputs: _Inputs, options: TableOptions) -> tuple[Plan, Schema, Encoder, Table]:
+def _load_real(inputs: _Inputs, options: TableOptions) -> tuple[Plan, Question, Encoder, Table]:
     raw = inputs.real.read()
     plan, _ = make_plan(raw, inputs.metadata, options)
     if plan.target is None:
@@ -63,8 +63,10 @@ def _load_real(inputs: _Inputs, options: TableOptions) -> tuple[Plan, Schema, En
             f"{raw.label} has no usable feature; `reportgen inspect` shows why, and --kind overrides it."
         )
     target = plan.target.encoder
-    schema = Schema(tuple(encoder.variable for encoder in plan.features), target.variable, plan.target.task)
-    return plan, schema, target, encode_real(plan, target, inputs.real.describe(raw))
+    question = Question(
+        tuple(encoder.variable for encoder in plan.features), target.variable, plan.target.task
+    )
+    return plan, question, target, encode_real(plan, target, inputs.real.describe(raw))
 
 
 def _load_other(source: Source, plan: Plan, target: Encoder) -> Table | UnusableTable:

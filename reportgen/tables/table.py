@@ -32,7 +32,7 @@ class Variable:
 
 
 @dataclass(frozen=True)
-class Schema:
+class Question:
     """The features, in the real table's order, and the target, whose classes are never pooled."""
 
     features: tuple[Variable, ...]
@@ -78,7 +78,7 @@ class UnusableTable:
 
 @dataclass(frozen=True)
 class Dataset:
-    schema: Schema
+    question: Question
     columns: list[Column]
     real: Table
     holdout: Table | None

@@ -31,8 +31,8 @@ def with_target(values):
     ],
 )
 def test_task(values, asked, task, labels):
-    schema = load(with_target(list(values)), task=asked).schema
-    assert (schema.task, schema.target.labels) == (task, labels)
+    question = load(with_target(list(values)), task=asked).question
+    assert (question.task, question.target.labels) == (task, labels)
 
 
 @pytest.mark.parametrize(

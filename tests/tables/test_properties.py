@@ -38,7 +38,7 @@ def test_numbers_survive_a_file(path, numbers, dialect):
 def test_labels_survive_a_file(path, labels, separator):
     frame = beside_target([f"<{label}>" for label in labels])
     dataset, expected = load(write(path, csv_text(frame, sep=separator))), load(frame)
-    assert dataset.schema == expected.schema
+    assert dataset.question == expected.question
     assert_same(dataset.real, expected.real)
 
 
@@ -102,4 +102,4 @@ def test_a_damaged_file_is_read_or_explained(path, start, length, patch):
     except InputError as error:
         assert path.name in str(error)
     else:
-        assert dataset.real.x.shape == (len(dataset.real.y), len(dataset.schema.features))
+        assert dataset.real.x.shape == (len(dataset.real.y), len(dataset.question.features))

@@ -7,7 +7,7 @@ from reportgen.evaluator.disclosure.copies import CopyEstimate
 from reportgen.evaluator.study.sampling import Rows
 from reportgen.evaluator.verdict.rules import THRESHOLDS
 from reportgen.record.findings import Cause, Finding, Severity
-from reportgen.tables.table import Floats, Schema, Table
+from reportgen.tables.table import Floats, Question, Table
 
 # How unlikely a difference must be, for a faithful generator, to count against one.
 UNLIKELY = 0.002
@@ -21,11 +21,13 @@ MIN_CLOSE_SHARE = 0.1
 LEAK_EXPLAINED = 0.95
 
 
-def target_findings(real: Table, synthetic: Table, schema: Schema, public: dict[int, str]) -> list[Finding]:
-    if not schema.classes:
+def target_findings(
+    real: Table, synthetic: Table, question: Question, public: dict[int, str]
+) -> list[Finding]:
+    if not question.classes:
         return _level_shift(real.y, synthetic.y)
     counts, theirs = (
-        np.bincount(table.y.astype(np.intp), minlength=schema.classes) for table in (real, synthetic)
+        np.bincount(table.y.astype(np.intp), minlength=question.classes) for table in (real, synthetic)
     )
     missing = _missing_classes(counts, theirs, public)
     # A missing class shifts the shares too, and is the better name for it.
@@ -99,19 +101,21 @@ def copy_findings(exact: CopyEstimate, close: CopyEstimate, near: CopyEstimate) 
     return [Finding(code="copied", severity=severity, cause=cause, share=min(share, 1))]
 
 
-def leak_findings(x: Floats, y: Floats, schema: Schema) -> list[Finding]:
+def leak_findings(x: Floats, y: Floats, question: Question) -> list[Finding]:
     """Columns that alone give the target away. The rows must be in random order."""
     ranks = stats.rankdata(y)
     chance = (
-        1 - ((np.unique(y, return_counts=True)[1] / len(y)) ** 2).sum() if schema.classes else 2 * ranks.var()
+        1 - ((np.unique(y, return_counts=True)[1] / len(y)) ** 2).sum()
+        if question.classes
+        else 2 * ranks.var()
     )
 
     def gives_away(values: Floats) -> bool:
         # Sorted by a telling column, each row's target is like its neighbour's (Chatterjee's idea).
         steps = np.diff(ranks[np.argsort(values, kind="stable")])
-        error = (steps != 0).mean() if schema.classes else (steps**2).mean()
+        error = (steps != 0).mean() if question.classes else (steps**2).mean()
         # Even a perfect column must step from one class to the next.
-        unavoidable = (len(np.unique(y)) - 1) / len(y) if schema.classes else 0
+        unavoidable = (len(np.unique(y)) - 1) / len(y) if question.classes else 0
         return chance > 5 * unavoidable and error - unavoidable <= (1 - LEAK_EXPLAINED) * chance
 
     return [
@@ -121,6 +125,6 @@ def leak_findings(x: Floats, y: Floats, schema: Schema) -> list[Finding]:
             severity="warning",
             cause="missingness" if gives_away(np.isnan(values).astype(float)) else "values",
         )
-        for name, values in zip(schema.names, x.T, strict=True)
+        for name, values in zip(question.names, x.T, strict=True)
         if gives_away(values)
     ]

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.evaluator.study.sampling import Rows, generator, sample_rows
-from reportgen.tables.table import Floats, Schema, Table
+from reportgen.tables.table import Floats, Question, Table
 
 Points = NDArray[np.float32]
 
@@ -16,9 +16,9 @@ MAX_DEVIATIONS = 6
 class Space:
     """Places rows so that a standard deviation, or another category, is about one unit of distance."""
 
-    def __init__(self, real: Table, schema: Schema, features: tuple[int, ...], seed: int) -> None:
+    def __init__(self, real: Table, question: Question, features: tuple[int, ...], seed: int) -> None:
         self.features = features
-        variables = [*(schema.features[feature] for feature in features), schema.target]
+        variables = [*(question.features[feature] for feature in features), question.target]
         self.numeric = np.flatnonzero([not variable.coded for variable in variables])
         levels = [
             (column, code)

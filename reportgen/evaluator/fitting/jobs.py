@@ -10,11 +10,11 @@ from reportgen.evaluator.fitting.scoring import score
 from reportgen.evaluator.models import Fitted, fit
 from reportgen.evaluator.models.choices import Model
 from reportgen.evaluator.study.sampling import TRAIN_SHARE, Rows, generator
-from reportgen.tables.table import Floats, Schema, Table
+from reportgen.tables.table import Floats, Question, Table
 
 
 @dataclass(frozen=True)
-class Source:
+class TrainingRows:
     """The rows of one table that any run trains on, and each run's order of them."""
 
     x: Floats
@@ -35,10 +35,10 @@ class Source:
 class Workload:
     """All the data that jobs need. A cluster is sent it once."""
 
-    schema: Schema
+    question: Question
     seed: int
     models: list[Model]
-    sources: dict[str | None, Source]
+    sources: dict[str | None, TrainingRows]
     """By candidate; None is the real table."""
     probes: list[Probe]
     """By run."""
@@ -64,14 +64,14 @@ def _fit(workload: Workload, job: Job) -> Fitted:
     # No candidate's name enters the seed, so neither its name nor its company changes its figures.
     side = "real" if job.source is None else "synthetic"
     seed = int(generator(workload.seed, "fit", side, job.run, job.start).integers(2**31))
-    return fit(model.tuned(job.choice), workload.schema, source.x[rows], source.y[rows], seed)
+    return fit(model.tuned(job.choice), workload.question, source.x[rows], source.y[rows], seed)
 
 
 def measure_job(workload: Workload, job: Job) -> Measurement:
     probe = workload.probes[job.run]
     methods = () if job.extent == "effects" else workload.models[job.model].methods
     probe = probe if job.extent == "curves" else replace(probe, curve_rows=0)
-    return measure(_fit(workload, job), workload.schema, probe, methods)
+    return measure(_fit(workload, job), workload.question, probe, methods)
 
 
 def validate_job(workload: Workload, job: Job) -> float:
@@ -79,4 +79,4 @@ def validate_job(workload: Workload, job: Job) -> float:
     source, fitted_on = workload.sources[job.source], int(job.rows * TRAIN_SHARE)
     held_back = source.orders[job.run][fitted_on : job.rows]
     predictions = _fit(workload, replace(job, rows=fitted_on)).predict(source.x[held_back])
-    return score(workload.probes[job.run].scoring, workload.schema, source.y[held_back], predictions)
+    return score(workload.probes[job.run].scoring, workload.question, source.y[held_back], predictions)

@@ -11,7 +11,7 @@ from reportgen.evaluator.fitting.scoring import score, scores
 from reportgen.evaluator.models import Fitted
 from reportgen.evaluator.models.form import Substitute
 from reportgen.record.importances import Method
-from reportgen.tables.table import Floats, Schema
+from reportgen.tables.table import Floats, Question
 
 # Columns are taken in groups whose predictions are about this many numbers.
 _GROUP_NUMBERS = 1 << 21
@@ -46,7 +46,7 @@ class Measurement:
     """Per feature, grid values by outputs: the mean prediction. Zeros when `curve_rows` is 0."""
 
 
-def measure(fitted: Fitted, schema: Schema, probe: Probe, methods: Sequence[Method]) -> Measurement:
+def measure(fitted: Fitted, question: Question, probe: Probe, methods: Sequence[Method]) -> Measurement:
     substitute = fitted.substitution(probe.x)
     rows, features = probe.x.shape
     donors = probe.x if probe.donors is None else probe.donors
@@ -55,7 +55,7 @@ def measure(fitted: Fitted, schema: Schema, probe: Probe, methods: Sequence[Meth
     for group in _groups(features, probe.shuffles.size * fitted.outputs):
         predictions, shuffled = substitute(probe.x, group.start, donors[:, group][probe.shuffles])
         if "permutation" in methods:
-            drops[group] = _score_drops(schema, probe, predictions, shuffled)
+            drops[group] = _score_drops(question, probe, predictions, shuffled)
         shuffled -= predictions  # before the mean, so that an ignored column's effect is exactly zero
         effects[:, group] = -shuffled.mean(axis=1).swapaxes(0, 1)
     importances = {
@@ -69,9 +69,9 @@ def _groups(features: int, numbers_each: int) -> Iterator[slice]:
     return (slice(start, min(start + size, features)) for start in range(0, features, size))
 
 
-def _score_drops(schema: Schema, probe: Probe, predictions: Floats, shuffled: Floats) -> Floats:
-    baseline = score(probe.scoring, schema, probe.y, predictions)
-    drops = (baseline - scores(probe.scoring, schema, probe.y, shuffled)).mean(axis=1)
+def _score_drops(question: Question, probe: Probe, predictions: Floats, shuffled: Floats) -> Floats:
+    baseline = score(probe.scoring, question, probe.y, predictions)
+    drops = (baseline - scores(probe.scoring, question, probe.y, shuffled)).mean(axis=1)
     # Ignored columns must tie at zero, whatever order the two scores were summed in.
     ignored = (shuffled == predictions).all(axis=(1, 2, 3))
     return np.where(ignored & np.isfinite(baseline), 0.0, drops)

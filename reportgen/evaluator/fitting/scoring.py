@@ -10,10 +10,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.metrics import get_scorer, get_scorer_names
 
 from reportgen.errors import InputError, suggestion
-from reportgen.tables.table import Floats, Schema
+from reportgen.tables.table import Floats, Question
 
 # Each takes y [rows] and predictions [..., rows, outputs], and gives a score per leading index.
-_Scorer = Callable[[Schema, Floats, Floats], Floats]
+_Scorer = Callable[[Question, Floats, Floats], Floats]
 
 # These infer the classes from y, and fail when a test fold lacks one.
 _NEED_LABELS = {
@@ -36,37 +36,37 @@ _NEED_VARIATION = (
 )
 
 
-def resolve_scoring(name: str | None, schema: Schema) -> str:
+def resolve_scoring(name: str | None, question: Question) -> str:
     """The scorer's name, once it is known to suit the task."""
-    regression = schema.task == "regression"
+    regression = question.task == "regression"
     if name is None:
         return "r2" if regression else "neg_brier_score"
     if name not in get_scorer_names():
         raise InputError(f"scikit-learn has no scorer named {name!r}{suggestion(name, get_scorer_names())}")
     for_regression = get_scorer(name)._score_func.__module__.endswith("_regression")
-    if for_regression != regression or not _can_score(name, schema):
+    if for_regression != regression or not _can_score(name, question):
         raise InputError(
-            f"The scorer {name!r} does not apply to a {schema.task} target; "
-            f"choose one that does, such as {resolve_scoring(None, schema)!r}."
+            f"The scorer {name!r} does not apply to a {question.task} target; "
+            f"choose one that does, such as {resolve_scoring(None, question)!r}."
         )
     return name
 
 
-def score(scoring: str, schema: Schema, y: Floats, predictions: Floats) -> float:
+def score(scoring: str, question: Question, y: Floats, predictions: Floats) -> float:
     """The score of predictions [rows, outputs], or NaN where these rows leave it undefined."""
-    return float(scores(scoring, schema, y, predictions))
+    return float(scores(scoring, question, y, predictions))
 
 
-def scores(scoring: str, schema: Schema, y: Floats, predictions: Floats) -> Floats:
+def scores(scoring: str, question: Question, y: Floats, predictions: Floats) -> Floats:
     """The same for a stack of predictions [..., rows, outputs]."""
     if _is_undefined(scoring, y):
         return np.full(predictions.shape[:-2], np.nan)
     if scoring in _VECTORISED:
-        return _VECTORISED[scoring](schema, y, predictions)
+        return _VECTORISED[scoring](question, y, predictions)
     result = np.empty(predictions.shape[:-2])
     for index in np.ndindex(result.shape):
         try:
-            result[index] = _by_scikit_learn(scoring, schema, y, predictions[index])
+            result[index] = _by_scikit_learn(scoring, question, y, predictions[index])
         except ValueError:  # the scorer suits the task, so these rows are outside its domain
             result[index] = np.nan
     return result
@@ -78,14 +78,14 @@ def _is_undefined(scoring: str, y: Floats) -> bool:
     return scoring.startswith(_NEED_VARIATION) and y.min() == y.max()
 
 
-def _can_score(name: str, schema: Schema) -> bool:
-    if schema.task == "regression" or name == "neg_brier_score":
+def _can_score(name: str, question: Question) -> bool:
+    if question.task == "regression" or name == "neg_brier_score":
         return True
-    y = np.arange(2 * schema.classes) % schema.classes
-    predictions = np.eye(schema.classes)[y][:, 1 if schema.task == "binary" else 0 :]
+    y = np.arange(2 * question.classes) % question.classes
+    predictions = np.eye(question.classes)[y][:, 1 if question.task == "binary" else 0 :]
     try:
         with warnings.catch_warnings(action="ignore"):
-            _by_scikit_learn(name, schema, y.astype(float), predictions)
+            _by_scikit_learn(name, question, y.astype(float), predictions)
     except ValueError:
         return False
     return True
@@ -96,25 +96,27 @@ def _squared_error(truth: Floats, predictions: Floats) -> Floats:
     return np.einsum("...i,...i->...", errors, errors) / len(truth)
 
 
-def _neg_brier(schema: Schema, y: Floats, predictions: Floats) -> Floats:
-    truth = y[:, None] if schema.task == "binary" else y[:, None] == np.arange(schema.classes)
+def _neg_brier(question: Question, y: Floats, predictions: Floats) -> Floats:
+    truth = y[:, None] if question.task == "binary" else y[:, None] == np.arange(question.classes)
     return -_squared_error(truth.astype(float), predictions)
 
 
-def _r2(schema: Schema, y: Floats, predictions: Floats) -> Floats:
+def _r2(question: Question, y: Floats, predictions: Floats) -> Floats:
     return 1 - _squared_error(y[:, None], predictions) / y.var()
 
 
-def _probabilities(schema: Schema, predictions: Floats) -> Floats:
-    return np.concatenate([1 - predictions, predictions], axis=-1) if schema.task == "binary" else predictions
+def _probabilities(question: Question, predictions: Floats) -> Floats:
+    return (
+        np.concatenate([1 - predictions, predictions], axis=-1) if question.task == "binary" else predictions
+    )
 
 
-def _accuracy(schema: Schema, y: Floats, predictions: Floats) -> Floats:
-    return (_probabilities(schema, predictions).argmax(axis=-1) == y).mean(axis=-1)
+def _accuracy(question: Question, y: Floats, predictions: Floats) -> Floats:
+    return (_probabilities(question, predictions).argmax(axis=-1) == y).mean(axis=-1)
 
 
-def _neg_log_loss(schema: Schema, y: Floats, predictions: Floats) -> Floats:
-    of_truth = _probabilities(schema, predictions)[..., np.arange(len(y)), y.astype(int)]
+def _neg_log_loss(question: Question, y: Floats, predictions: Floats) -> Floats:
+    of_truth = _probabilities(question, predictions)[..., np.arange(len(y)), y.astype(int)]
     tiny = np.finfo(float).eps
     return np.log(np.clip(of_truth, tiny, 1 - tiny)).mean(axis=-1)
 
@@ -126,9 +128,9 @@ def _auc(positive: np.ndarray, values: Floats) -> Floats:
 
 
 def _one_against_rest(weighted: bool) -> _Scorer:
-    def average(schema: Schema, y: Floats, predictions: Floats) -> Floats:
+    def average(question: Question, y: Floats, predictions: Floats) -> Floats:
         present, counts = np.unique(y.astype(int), return_counts=True)
-        if schema.task == "binary":
+        if question.task == "binary":
             return _auc(y == 1, predictions[..., 0])
         each = [_auc(y == code, predictions[..., code]) for code in present]
         return np.average(each, axis=0, weights=counts if weighted else None)
@@ -171,12 +173,12 @@ class _EchoClassifier(ClassifierMixin, BaseEstimator):
         return probabilities
 
 
-def _by_scikit_learn(name: str, schema: Schema, y: Floats, predictions: Floats) -> float:
+def _by_scikit_learn(name: str, question: Question, y: Floats, predictions: Floats) -> float:
     scorer = get_scorer(name)  # a copy
-    if schema.task == "regression":
+    if question.task == "regression":
         return scorer(_EchoRegressor(), predictions, y)
     if name in _NEED_LABELS:
-        scorer._kwargs["labels"] = np.arange(schema.classes)
+        scorer._kwargs["labels"] = np.arange(question.classes)
     if "zero_division" in signature(scorer._score_func).parameters:
         scorer._kwargs["zero_division"] = 0  # the default, without its warning
-    return scorer(_EchoClassifier(schema.classes), _probabilities(schema, predictions), y.astype(int))
+    return scorer(_EchoClassifier(question.classes), _probabilities(question, predictions), y.astype(int))

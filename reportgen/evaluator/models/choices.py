@@ -30,12 +30,12 @@ class Model:
 def choose_models(dataset: Dataset, split: Split, options: AuditOptions) -> list[Model]:
     real = dataset.real
     # The rarest classes must be there too, or a classifier's trial could see one class only.
-    one_of_each = np.unique(real.y, return_index=True)[1] if dataset.schema.classes else split.train[:0]
+    one_of_each = np.unique(real.y, return_index=True)[1] if dataset.question.classes else split.train[:0]
     rows = np.union1d(split.train[:TRIAL_ROWS], one_of_each)
     given = [model for at, model in enumerate(options.model) if model not in options.model[:at]]
     models: list[Model] = []
     for model, hyperparameters in zip(given, _hyperparameters(given, options.param), strict=True):
-        spec = resolve_model(model, hyperparameters, dataset.schema, real.x[rows], real.y[rows])
+        spec = resolve_model(model, hyperparameters, dataset.question, real.x[rows], real.y[rows])
         namesakes = sum(other.spec.name == spec.name for other in models)
         methods = tuple(
             method for method in dict.fromkeys(options.method or spec.methods) if method in spec.methods

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
-from reportgen.tables.table import Schema
+from reportgen.tables.table import Question
 
 Family = Literal["forest", "tree", "boosting", "histogram"]
 
@@ -29,36 +29,36 @@ def tree_family(estimator: Any) -> Family | None:
 _Recipe = tuple[Any, dict[str, Any]]
 
 
-def _random_forest(schema: Schema) -> _Recipe:
+def _random_forest(question: Question) -> _Recipe:
     from reportgen.evaluator.models.forests import Classifier, Regressor
 
-    forest = Regressor() if schema.task == "regression" else Classifier()
+    forest = Regressor() if question.task == "regression" else Classifier()
     # The usual square root seldom offers a split a useful column when most columns are noise.
-    features = len(schema.features)
+    features = len(question.features)
     per_split = max(round(features / 3), min(features, 2))
     # Many trees on half samples agree better from fit to fit than fewer on whole samples at the same cost.
     return forest, {"n_estimators": 50, "min_samples_leaf": 5, "max_features": per_split, "max_samples": 0.5}
 
 
-def _gradient_boosting(schema: Schema) -> _Recipe:
+def _gradient_boosting(question: Question) -> _Recipe:
     from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
     boosting = (
-        HistGradientBoostingRegressor if schema.task == "regression" else HistGradientBoostingClassifier
+        HistGradientBoostingRegressor if question.task == "regression" else HistGradientBoostingClassifier
     )
     # By default, early stopping would switch itself on at 10,000 rows.
     return boosting(), {"early_stopping": False, "max_leaf_nodes": 15, "l2_regularization": 1.0}
 
 
-def _linear(schema: Schema) -> _Recipe:
+def _linear(question: Question) -> _Recipe:
     from sklearn.linear_model import LogisticRegression, Ridge
 
-    if schema.task == "regression":
+    if question.task == "regression":
         return Ridge(), {"alpha": 1.0}
     return LogisticRegression(), {"max_iter": 1000}
 
 
-NAMED_MODELS: dict[str, Callable[[Schema], _Recipe]] = {
+NAMED_MODELS: dict[str, Callable[[Question], _Recipe]] = {
     "random-forest": _random_forest,
     "gradient-boosting": _gradient_boosting,
     "linear": _linear,

@@ -16,7 +16,7 @@ from reportgen.evaluator.models.linear import linear_form
 from reportgen.evaluator.models.prepare import prepared
 from reportgen.evaluator.models.spec import ModelSpec
 from reportgen.record.importances import Method
-from reportgen.tables.table import Floats, Schema
+from reportgen.tables.table import Floats, Question
 
 _CHECKED_ROWS = 256
 _TINY_SPREAD = 1e-4
@@ -24,7 +24,7 @@ _TINY_SPREAD = 1e-4
 
 @dataclass(frozen=True)
 class Fitted:
-    schema: Schema
+    question: Question
     classes: np.ndarray
     """The codes seen in training; none for regression."""
     predict_seen: Callable[[Floats], Floats]
@@ -35,7 +35,7 @@ class Fitted:
 
     @property
     def outputs(self) -> int:
-        return self.schema.classes if self.schema.task == "multiclass" else 1
+        return self.question.classes if self.question.task == "multiclass" else 1
 
     def predict(self, x: Floats) -> Floats:
         """Rows by outputs: the value, the probability of class 1, or that of every class."""
@@ -65,37 +65,37 @@ class Fitted:
         return substitute
 
     def _over_all_classes(self, seen: Floats) -> Floats:
-        if len(self.classes) == self.schema.classes:
+        if len(self.classes) == self.question.classes:
             return seen
-        probabilities = np.zeros((*seen.shape[:-1], self.schema.classes))
+        probabilities = np.zeros((*seen.shape[:-1], self.question.classes))
         probabilities[..., self.classes] = (
             np.concatenate([1 - seen, seen], -1) if len(self.classes) == 2 else seen
         )
         return probabilities[..., -self.outputs :]
 
 
-def fit(spec: ModelSpec, schema: Schema, x: Floats, y: Floats, seed: int) -> Fitted:
-    classes = np.unique(y).astype(int) if schema.classes else np.empty(0, int)
+def fit(spec: ModelSpec, question: Question, x: Floats, y: Floats, seed: int) -> Fitted:
+    classes = np.unique(y).astype(int) if question.classes else np.empty(0, int)
     if y.min() == y.max() or not _varies(x):
-        return _constant(schema, classes, y)
-    estimator = prepared(spec.estimator, schema, classes, seed)
+        return _constant(question, classes, y)
+    estimator = prepared(spec.estimator, question, classes, seed)
     family = tree_family(estimator)
     encode: Codes | Design | Frame
     if spec.encoding.kind == "codes":
-        encode, training = Codes.learn(schema, x, y, spec.encoding.fill_missing, family == "histogram")
+        encode, training = Codes.learn(question, x, y, spec.encoding.fill_missing, family == "histogram")
     else:
         encode = (
-            Design.learn(schema, x)
+            Design.learn(question, x)
             if spec.encoding.kind == "design"
-            else Frame.learn(schema, x, spec.encoding)
+            else Frame.learn(question, x, spec.encoding)
         )
         training = encode(x)
     # Trees take a node whose variance is under 1e-16 for pure, whatever the target's unit.
-    tiny = not schema.classes and family in ("forest", "tree") and y.std() < _TINY_SPREAD
+    tiny = not question.classes and family in ("forest", "tree") and y.std() < _TINY_SPREAD
     scale = 2.0 ** -np.frexp(y.std())[1] if tiny else 1.0
     with _openmp().limit(limits=1):
         # Classes are numbered without gaps, which some estimators insist on.
-        estimator.fit(training, np.searchsorted(classes, y) if schema.classes else y * scale)
+        estimator.fit(training, np.searchsorted(classes, y) if question.classes else y * scale)
 
     def predict(rows: Floats) -> Floats:
         with _openmp().limit(limits=1):
@@ -108,7 +108,7 @@ def fit(spec: ModelSpec, schema: Schema, x: Floats, y: Floats, seed: int) -> Fit
         form = tree_form(family, estimator, encode, scale)
     elif isinstance(encode, Design):
         form = linear_form(estimator, encode, x)
-    return Fitted(schema, classes, predict, form, estimator)
+    return Fitted(question, classes, predict, form, estimator)
 
 
 @cache
@@ -121,8 +121,8 @@ def _varies(x: Floats) -> bool:
     return bool(((x != x[0]) & ~(np.isnan(x) & np.isnan(x[0]))).any())
 
 
-def _constant(schema: Schema, classes: np.ndarray, y: Floats) -> Fitted:
-    if schema.classes:
+def _constant(question: Question, classes: np.ndarray, y: Floats) -> Fitted:
+    if question.classes:
         frequencies = (y[:, None] == classes).mean(axis=0)
         value = frequencies[1:] if len(classes) == 2 else frequencies
     else:
@@ -135,7 +135,7 @@ def _constant(schema: Schema, classes: np.ndarray, y: Floats) -> Fitted:
         return predict(x), np.tile(value, (donors.shape[2], len(donors), len(x), 1))
 
     nothing = dict.fromkeys(get_args(Method), lambda x: np.zeros(x.shape[1]))
-    return Fitted(schema, classes, predict, Form(substitute, nothing))
+    return Fitted(question, classes, predict, Form(substitute, nothing))
 
 
 def _respond(estimator: Any, classes: int, inputs: Any) -> Floats:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from reportgen.evaluator.models.levels import MIN_LEVELS, level_means
-from reportgen.tables.table import Floats, Schema, Variable
+from reportgen.tables.table import Floats, Question, Variable
 
 _FLOAT32_MAX = float(np.finfo(np.float32).max)
 _SECONDS_PER_DAY = 86_400
@@ -23,10 +23,10 @@ class Encoding:
     dates_as_days: bool = False
 
 
-def typical_values(schema: Schema, x: Floats) -> Floats:
+def typical_values(question: Question, x: Floats) -> Floats:
     """Per column, the most frequent code or the median; 0 where there are no values."""
     typical = np.zeros(x.shape[1])
-    for index, (feature, column) in enumerate(zip(schema.features, x.T, strict=True)):
+    for index, (feature, column) in enumerate(zip(question.features, x.T, strict=True)):
         values = column[~np.isnan(column)]
         if len(values):
             typical[index] = np.bincount(values.astype(int)).argmax() if feature.coded else np.median(values)
@@ -47,13 +47,13 @@ class Codes:
 
     @classmethod
     def learn(
-        cls, schema: Schema, x: Floats, y: Floats, fill_missing: bool, histogram: bool
+        cls, question: Question, x: Floats, y: Floats, fill_missing: bool, histogram: bool
     ) -> tuple["Codes", Floats]:
         """The encoder and the training input. Histogram boosting splits categories in any order itself."""
         # An empty column becomes a constant one, which every version of every tree model accepts.
-        fill = typical_values(schema, x) if fill_missing else np.where(np.isnan(x).all(axis=0), 0.0, np.nan)
-        training, outcomes, means = np.where(np.isnan(x), fill, x), schema.outcomes(y), {}
-        for index, feature in enumerate(schema.features):
+        fill = typical_values(question, x) if fill_missing else np.where(np.isnan(x).all(axis=0), 0.0, np.nan)
+        training, outcomes, means = np.where(np.isnan(x), fill, x), question.outcomes(y), {}
+        for index, feature in enumerate(question.features):
             if len(feature.labels) >= MIN_LEVELS and not histogram:
                 levels = len(feature.labels) + 1
                 means[index], training[:, index] = level_means(training[:, index], outcomes, levels)
@@ -138,8 +138,8 @@ class Design:
     blocks: tuple[Block, ...]
 
     @classmethod
-    def learn(cls, schema: Schema, x: Floats) -> "Design":
-        return cls(tuple(map(Block.learn, schema.features, x.T)))
+    def learn(cls, question: Question, x: Floats) -> "Design":
+        return cls(tuple(map(Block.learn, question.features, x.T)))
 
     def __call__(self, x: Floats) -> Floats:
         return np.hstack([block(column) for block, column in zip(self.blocks, x.T, strict=True)])
@@ -149,24 +149,24 @@ class Design:
 class Frame:
     """For pipelines: a data frame with the real names, labels and dates."""
 
-    schema: Schema
+    question: Question
     encoding: Encoding
     typical: Floats
     seen: dict[int, Floats]
     """The codes, and NaN, that each column of categories had in training."""
 
     @classmethod
-    def learn(cls, schema: Schema, x: Floats, encoding: Encoding) -> "Frame":
+    def learn(cls, question: Question, x: Floats, encoding: Encoding) -> "Frame":
         seen = {
-            index: np.unique(x[:, index]) for index, feature in enumerate(schema.features) if feature.coded
+            index: np.unique(x[:, index]) for index, feature in enumerate(question.features) if feature.coded
         }
-        return cls(schema, encoding, typical_values(schema, x), seen)
+        return cls(question, encoding, typical_values(question, x), seen)
 
     def __call__(self, x: Floats) -> Any:
         import pandas as pd
 
         columns = {}
-        for index, feature in enumerate(self.schema.features):
+        for index, feature in enumerate(self.question.features):
             values = self._decode(feature, self._filled(index, x[:, index]))
             columns[feature.name] = pd.Series(values, dtype=values.dtype)
         return pd.DataFrame(columns)

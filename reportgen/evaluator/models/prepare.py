@@ -8,10 +8,10 @@ from sklearn.base import clone
 
 from reportgen.errors import InputError
 from reportgen.evaluator.models.families import lineage, tree_family
-from reportgen.tables.table import Schema
+from reportgen.tables.table import Question
 
 
-def prepared(template: Any, schema: Schema, classes: np.ndarray, seed: int) -> Any:
+def prepared(template: Any, question: Question, classes: np.ndarray, seed: int) -> Any:
     """Seeded, silent and on one core, down to its innermost parts, and speaking of the table in our codes."""
     estimator = clone(template)
     seeds = np.random.default_rng(seed)
@@ -27,22 +27,24 @@ def prepared(template: Any, schema: Schema, classes: np.ndarray, seed: int) -> A
             # None is not enough on a Dask worker, but logistic regression warns of any other value.
             overrides[name] = None if "LogisticRegression" in lineage(parameters.get(path, estimator)) else 1
         elif own_name == "class_weight" and isinstance(value, Mapping):
-            overrides[name] = _weights_by_position(value, schema, classes)
+            overrides[name] = _weights_by_position(value, question, classes)
         elif hasattr(value, "split") and hasattr(value, "random_state"):  # a cross-validation splitter
             value.random_state = int(seeds.integers(2**31))
     if tree_family(estimator) == "histogram":
-        overrides["categorical_features"] = _categorical_features(estimator, schema)
+        overrides["categorical_features"] = _categorical_features(estimator, question)
     return estimator.set_params(**overrides)
 
 
 def _weights_by_position(
-    weights: Mapping[Any, float], schema: Schema, classes: np.ndarray
+    weights: Mapping[Any, float], question: Question, classes: np.ndarray
 ) -> dict[int, float]:
     """The user's weights are by label, while the estimator sees classes in order of frequency."""
-    labels = [_comparable(label) for label in schema.target.labels]
+    labels = [_comparable(label) for label in question.target.labels]
     by_label = {_comparable(label): weight for label, weight in weights.items()}
     if not by_label.keys() <= set(labels):
-        raise InputError(f"class_weight names a class that the target {schema.target.name!r} does not have.")
+        raise InputError(
+            f"class_weight names a class that the target {question.target.name!r} does not have."
+        )
     return {position: by_label.get(labels[code], 1.0) for position, code in enumerate(classes)}
 
 
@@ -55,11 +57,11 @@ def _comparable(label: Any) -> float | str:
         return text
 
 
-def _categorical_features(boosting: Any, schema: Schema) -> Any:
+def _categorical_features(boosting: Any, question: Question) -> Any:
     declared = boosting.categorical_features
     if isinstance(declared, str) and declared == "from_dtype":
         # With more codes than bins, a column is left as ranks of frequency.
-        return [feature.coded and len(feature.labels) < boosting.max_bins for feature in schema.features]
+        return [feature.coded and len(feature.labels) < boosting.max_bins for feature in question.features]
     if np.ndim(declared) == 1 and all(isinstance(name, str) for name in declared):
-        return [name in declared for name in schema.names]
+        return [name in declared for name in question.names]
     return declared

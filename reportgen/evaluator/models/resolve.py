@@ -15,18 +15,18 @@ from reportgen.evaluator.models.fitted import Fitted, fit
 from reportgen.evaluator.models.inputs import Encoding
 from reportgen.evaluator.models.spec import ModelSpec
 from reportgen.record.importances import Method
-from reportgen.tables.table import Floats, Schema
+from reportgen.tables.table import Floats, Question
 
 _TREE_METHODS: tuple[Method, ...] = ("permutation", "impurity", "shap")
 _LINEAR_METHODS: tuple[Method, ...] = ("permutation", "coefficient", "shap")
 
 
 def resolve_model(
-    model: Any, hyperparameters: Mapping[str, Any], schema: Schema, x: Floats, y: Floats
+    model: Any, hyperparameters: Mapping[str, Any], question: Question, x: Floats, y: Floats
 ) -> ModelSpec:
     """`model` is a name, or an estimator to copy. x and y are a few real rows for a trial fit."""
     with warnings.catch_warnings(action="ignore"):
-        spec = _named(model, schema) if isinstance(model, str) else _given(model, schema)
+        spec = _named(model, question) if isinstance(model, str) else _given(model, question)
         known = spec.estimator.get_params()
         for name in hyperparameters:
             if name not in known:
@@ -37,22 +37,22 @@ def resolve_model(
             hyperparameters = {"max_samples": None, **hyperparameters}  # ours goes with bootstrapping only
         spec = spec.with_hyperparameters(hyperparameters)
         if hyperparameters or not isinstance(model, str):
-            spec = _tried(spec, schema, x, y)
+            spec = _tried(spec, question, x, y)
         return replace(spec, search_space=search_space(spec.estimator))
 
 
-def _named(name: str, schema: Schema) -> ModelSpec:
+def _named(name: str, question: Question) -> ModelSpec:
     if name not in NAMED_MODELS:
         ending = suggestion(name, NAMED_MODELS)
         raise InputError(f"The model must be one of {', '.join(NAMED_MODELS)}, not {name!r}{ending}")
-    estimator, ours = NAMED_MODELS[name](schema)
+    estimator, ours = NAMED_MODELS[name](question)
     methods = _TREE_METHODS if tree_family(estimator) else _LINEAR_METHODS
-    return ModelSpec(name, estimator, _encodings(estimator, schema)[0], methods, []).with_hyperparameters(
+    return ModelSpec(name, estimator, _encodings(estimator, question)[0], methods, []).with_hyperparameters(
         ours
     )
 
 
-def _given(model: Any, schema: Schema) -> ModelSpec:
+def _given(model: Any, question: Question) -> ModelSpec:
     if isinstance(model, type):
         raise InputError(f"The model must be an instance, such as {model.__name__}(), not the class itself.")
     name = type(model).__name__
@@ -63,20 +63,20 @@ def _given(model: Any, schema: Schema) -> ModelSpec:
         raise InputError(
             f"The model must be a name or a scikit-learn estimator, and {name} is neither."
         ) from error
-    needed = "regressor" if schema.task == "regression" else "classifier"
+    needed = "regressor" if question.task == "regression" else "classifier"
     if kind != needed:
-        raise InputError(f"The target {schema.target.name!r} needs a {needed}, and this {name} is not one.")
-    return ModelSpec(name, estimator, _encodings(estimator, schema)[0], ("permutation",), [])
+        raise InputError(f"The target {question.target.name!r} needs a {needed}, and this {name} is not one.")
+    return ModelSpec(name, estimator, _encodings(estimator, question)[0], ("permutation",), [])
 
 
-def _encodings(estimator: Any, schema: Schema) -> list[Encoding]:
+def _encodings(estimator: Any, question: Question) -> list[Encoding]:
     """The inputs to try, from the closest to the user's table to the one that anything accepts."""
     if tree_family(estimator):
         return [Encoding("codes"), Encoding("codes", fill_missing=True)]
     parts = [estimator, *estimator.get_params().values()]
     if not any("Pipeline" in lineage(part) for part in parts):
         return [Encoding("design")]
-    has_dates = any(feature.kind == "date" for feature in schema.features)
+    has_dates = any(feature.kind == "date" for feature in question.features)
     frames = [
         Encoding("frame", fill_missing, fill_unseen, dates_as_days)
         for dates_as_days in ([False, True] if has_dates else [False])
@@ -85,14 +85,14 @@ def _encodings(estimator: Any, schema: Schema) -> list[Encoding]:
     return [*frames, Encoding("design")]
 
 
-def _tried(spec: ModelSpec, schema: Schema, x: Floats, y: Floats) -> ModelSpec:
+def _tried(spec: ModelSpec, question: Question, x: Floats, y: Floats) -> ModelSpec:
     """The spec with the first encoding that works, and the methods that the trial fit supports."""
     failures = []
-    for encoding in _encodings(spec.estimator, schema):
+    for encoding in _encodings(spec.estimator, question):
         attempt = replace(spec, encoding=encoding)
         try:
-            fitted = fit(attempt, schema, x, y, seed=0)
-            awkward = _awkward_rows(schema, x)
+            fitted = fit(attempt, question, x, y, seed=0)
+            awkward = _awkward_rows(question, x)
             fitted.predict(awkward)
             return replace(attempt, methods=_methods(attempt, fitted, awkward))
         except Exception as error:  # the user's estimator can raise anything
@@ -104,10 +104,11 @@ def _tried(spec: ModelSpec, schema: Schema, x: Floats, y: Floats) -> ModelSpec:
     ) from cause
 
 
-def _awkward_rows(schema: Schema, x: Floats) -> Floats:
+def _awkward_rows(question: Question, x: Floats) -> Floats:
     """The rows, after two that any other table could hold: all missing, and all unseen categories."""
     pooled = [
-        len(feature.labels) if feature.coded else x[0, index] for index, feature in enumerate(schema.features)
+        len(feature.labels) if feature.coded else x[0, index]
+        for index, feature in enumerate(question.features)
     ]
     return np.vstack([np.full(x.shape[1], np.nan), pooled, x])
 

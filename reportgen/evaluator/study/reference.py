@@ -34,9 +34,9 @@ DRIFT_DISTANCE = 0.4
 
 class Reference:
     def __init__(self, dataset: Dataset, options: AuditOptions) -> None:
-        self.dataset, self.schema, self.options = dataset, dataset.schema, options
-        self.variables = (*self.schema.features, self.schema.target)
-        self.all_features = tuple(range(len(self.schema.features)))
+        self.dataset, self.question, self.options = dataset, dataset.question, options
+        self.variables = (*self.question.features, self.question.target)
+        self.all_features = tuple(range(len(self.question.features)))
         # Candidates that have the same columns share these.
         self.keys, self._close_check, self._near_check = (
             cache(self._keys),
@@ -54,10 +54,10 @@ class Reference:
             raise InputError(f"The real table has under {MIN_ROWS} different rows, too few for an audit.")
         self.splits = split_real(dataset, options, self.real_rows, self.holdout_rows)
         self.distinct_test_rows = len(np.unique(np.concatenate([split.test for split in self.splits])))
-        self.classes = public_classes(self.schema.target, dataset.real.y, options.min_count)
+        self.classes = public_classes(self.question.target, dataset.real.y, options.min_count)
         self.binnings = [
             public_bins(self.sample[:, at], feature, options.min_count)
-            for at, feature in enumerate(self.schema.features)
+            for at, feature in enumerate(self.question.features)
         ]
 
     def sample_of(self, table: Table) -> Floats:
@@ -89,13 +89,13 @@ class Reference:
 
     @cached_property
     def association(self) -> Floats:
-        return associations(self.sample[:MAX_ASSOCIATION_ROWS, :-1], self.schema.features)
+        return associations(self.sample[:MAX_ASSOCIATION_ROWS, :-1], self.question.features)
 
     @cached_property
     def leaks(self) -> list[Finding]:
         rows = self.sample[:MAX_ASSOCIATION_ROWS]
         rows = rows[self.distinct_rows(self._as_table(rows))]
-        return leak_findings(rows[:, :-1], rows[:, -1], self.schema)
+        return leak_findings(rows[:, :-1], rows[:, -1], self.question)
 
     @cached_property
     def _comparers(self) -> list[ColumnComparer]:
@@ -118,7 +118,7 @@ class Reference:
     def shared_features(self, table: Table) -> Features:
         """Copies are sought on these, so that dropping or garbling a column does not hide them."""
         unusable = table.gaps.keys() | table.mismatches.keys()
-        return tuple(at for at, name in enumerate(self.schema.names) if name not in unusable)
+        return tuple(at for at, name in enumerate(self.question.names) if name not in unusable)
 
     def close_copies(self, table: Table) -> CopyEstimate:
         return self._close_check(self.shared_features(table)).assess(table)
@@ -135,12 +135,14 @@ class Reference:
 
     def _new_close_check(self, features: Features) -> CloseCopyCheck:
         real, seed = self.dataset.real, self.options.seed
-        return CloseCopyCheck(real, self.keys(features)[0], Space(real, self.schema, features, seed), seed)
+        return CloseCopyCheck(real, self.keys(features)[0], Space(real, self.question, features, seed), seed)
 
     def _new_near_check(self, features: Features) -> NearCopyCheck | None:
         real, holdout, seed = self.dataset.real, self.dataset.holdout, self.options.seed
         return (
-            NearCopyCheck(real, holdout, Space(real, self.schema, features, seed), seed) if holdout else None
+            NearCopyCheck(real, holdout, Space(real, self.question, features, seed), seed)
+            if holdout
+            else None
         )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.settings.audit import AuditOptions
-from reportgen.tables.table import Dataset, Schema, Table
+from reportgen.tables.table import Dataset, Question, Table
 
 Rows = NDArray[np.intp]
 
@@ -36,7 +36,7 @@ def case_share(dataset: Dataset) -> float:
     For a number it is one over the kurtosis, which comes to the same for a rare yes or no.
     """
     y = dataset.real.y
-    if dataset.schema.classes:
+    if dataset.question.classes:
         return float((y > 0).mean())
     squares = ((y - y.mean()) / y.std()) ** 2
     return float(1 / (squares**2).mean())
@@ -60,10 +60,10 @@ def sample_rows(total: int, most: int, rng: np.random.Generator) -> Rows:
     return rng.choice(total, min(total, most), replace=False)
 
 
-def stratified_order(rows: Rows, table: Table, schema: Schema, rng: np.random.Generator) -> Rows:
+def stratified_order(rows: Rows, table: Table, question: Question, rng: np.random.Generator) -> Rows:
     """Shuffle `rows` so that each class is spread evenly along them."""
     rows = rng.permutation(rows)
-    if not schema.classes:
+    if not question.classes:
         return rows
     classes = table.y[rows].astype(np.intp)
     position = np.empty(len(rows))
@@ -81,18 +81,18 @@ def working_rows(rows: Rows, options: AuditOptions, purpose: str) -> Rows:
 
 def split_real(dataset: Dataset, options: AuditOptions, real_rows: Rows, holdout_rows: Rows) -> list[Split]:
     """Repeated stratified five-fold splits. A holdout replaces the fold, which is still left out."""
-    schema, real, holdout = dataset.schema, dataset.real, dataset.holdout
-    outputs = schema.classes if schema.task == "multiclass" else 1
-    affordable = max(MAX_EFFECT_CELLS // (len(schema.features) * outputs), MIN_TEST_ROWS)
+    question, real, holdout = dataset.question, dataset.real, dataset.holdout
+    outputs = question.classes if question.task == "multiclass" else 1
+    affordable = max(MAX_EFFECT_CELLS // (len(question.features) * outputs), MIN_TEST_ROWS)
     pool = working_rows(real_rows, options, "real")
     splits = []
     for run in range(options.runs):
-        order = stratified_order(pool, real, schema, generator(options.seed, "folds", run // FOLDS))
+        order = stratified_order(pool, real, question, generator(options.seed, "folds", run // FOLDS))
         size = len(order) // FOLDS
         fold = slice(run % FOLDS * size, (run % FOLDS + 1) * size)
         rng = generator(options.seed, "split", run)
-        train, test = stratified_order(np.delete(order, fold), real, schema, rng), order[fold]
+        train, test = stratified_order(np.delete(order, fold), real, question, rng), order[fold]
         if holdout:
-            test = stratified_order(working_rows(holdout_rows, options, "holdout"), holdout, schema, rng)
+            test = stratified_order(working_rows(holdout_rows, options, "holdout"), holdout, question, rng)
         splits.append(Split(train, test[: min(options.max_test_rows, affordable)]))
     return splits

@@ -15,7 +15,7 @@ from reportgen.evaluator.fitting import measure as measuring
 from reportgen.evaluator.fitting.measure import Probe, measure
 from reportgen.evaluator.fitting.scoring import score
 from reportgen.tables.table import Variable
-from tests.evaluator.models.cases import fitted_on, predict_with, probe_for, schema_for, table
+from tests.evaluator.models.cases import fitted_on, predict_with, probe_for, question_for, table
 
 NAMED = ["random-forest", "gradient-boosting", "linear"]
 
@@ -59,19 +59,19 @@ WITHOUT_ONE = [
     ids=lambda value: type(value).__name__ if hasattr(value, "fit") else None,
 )
 def test_every_figure_equals_brute_force(model, classes, has_form):
-    schema, x, y = table(classes)
-    spec, fitted = fitted_on(model, schema, x, y if classes else y + 10)
-    probe = probe_for(schema)
-    result = measure(fitted, schema, probe, spec.methods)
+    question, x, y = table(classes)
+    spec, fitted = fitted_on(model, question, x, y if classes else y + 10)
+    probe = probe_for(question)
+    result = measure(fitted, question, probe, spec.methods)
 
     assert fitted.has_exact_form(probe.x) == has_form
     predictions = fitted.predict(probe.x)
     assert_allclose(result.predictions, predictions, atol=1e-10)
-    baseline = score(probe.scoring, schema, probe.y, predictions)
+    baseline = score(probe.scoring, question, probe.y, predictions)
     for column, grid in enumerate(probe.grid):
         shuffled = predict_with(fitted.predict, probe.x, column, probe.x[probe.shuffles, column])
         assert_allclose(result.effects[:, column], predictions - shuffled.mean(axis=0), rtol=1e-6, atol=1e-9)
-        drop = baseline - np.mean([score(probe.scoring, schema, probe.y, one) for one in shuffled])
+        drop = baseline - np.mean([score(probe.scoring, question, probe.y, one) for one in shuffled])
         assert result.importances["permutation"][column] == pytest.approx(drop, rel=1e-9, abs=1e-9)
         assert result.curves[column].shape == (len(grid), fitted.outputs)
         if len(grid):
@@ -109,26 +109,26 @@ def scikit_learns_shuffles(rows, repeats):
     ],
 )
 def test_permutation_equals_scikit_learns_on_the_same_shuffles(model, classes, scoring):
-    schema, x, y = table(classes)
-    _, fitted = fitted_on(model, schema, x, y)
-    probe = replace(probe_for(schema, scoring=scoring), shuffles=scikit_learns_shuffles(40, 3))
+    question, x, y = table(classes)
+    _, fitted = fitted_on(model, question, x, y)
+    probe = replace(probe_for(question, scoring=scoring), shuffles=scikit_learns_shuffles(40, 3))
     theirs = permutation_importance(
         fitted.estimator, probe.x, probe.y, scoring=probe.scoring, n_repeats=3, random_state=0
     )
-    ours = measure(fitted, schema, probe, ["permutation"]).importances["permutation"]
+    ours = measure(fitted, question, probe, ["permutation"]).importances["permutation"]
     assert_allclose(ours, theirs.importances_mean, rtol=0, atol=1e-9)
 
 
 def test_a_forests_curves_impurity_and_shap_equal_the_libraries():
-    schema, x, y = table(3)
-    spec, fitted = fitted_on("random-forest", schema, x, y)
-    probe = probe_for(schema)
+    question, x, y = table(3)
+    spec, fitted = fitted_on("random-forest", question, x, y)
+    probe = probe_for(question)
     rows = probe.x[3:]
     theirs = partial_dependence(fitted.estimator, rows[:20], [5], grid_resolution=6)
     probe = replace(
-        probe_for(schema, rows=37), x=rows, grid=[*probe.grid[:5], theirs["grid_values"][0]], curve_rows=20
+        probe_for(question, rows=37), x=rows, grid=[*probe.grid[:5], theirs["grid_values"][0]], curve_rows=20
     )
-    result = measure(fitted, schema, probe, spec.methods)
+    result = measure(fitted, question, probe, spec.methods)
     assert_allclose(result.curves[5], theirs["average"].T)
     assert_allclose(result.importances["impurity"], fitted.estimator.feature_importances_)
     values = shap.TreeExplainer(fitted.estimator).shap_values(rows[: probe.shap_rows], check_additivity=False)
@@ -136,9 +136,9 @@ def test_a_forests_curves_impurity_and_shap_equal_the_libraries():
 
 
 def test_gain_goes_to_the_original_columns_although_boosting_reorders_them():
-    schema, x, _ = table(0, missing=0)
-    _, fitted = fitted_on("gradient-boosting", schema, x, 2.0 * (x[:, 2] > 3) + x[:, 3])
-    gain = measure(fitted, schema, probe_for(schema), ["impurity"]).importances["impurity"]
+    question, x, _ = table(0, missing=0)
+    _, fitted = fitted_on("gradient-boosting", question, x, 2.0 * (x[:, 2] > 3) + x[:, 3])
+    gain = measure(fitted, question, probe_for(question), ["impurity"]).importances["impurity"]
     assert gain.sum() == pytest.approx(1)
     assert_allclose(gain, [0, 0, 0.8, 0.2, 0, 0], atol=0.05)
 
@@ -147,10 +147,10 @@ def test_gain_goes_to_the_original_columns_although_boosting_reorders_them():
 @pytest.mark.parametrize("classes", [0, 2, 3])
 @pytest.mark.parametrize("model", NAMED)
 def test_columns_without_information_in_training_score_exactly_zero(model, classes):
-    schema, x, y = table(classes)
+    question, x, y = table(classes)
     x[:, [1, 2]], x[:, [3, 5]] = np.nan, 1
-    spec, fitted = fitted_on(model, schema, x, y)
-    result = measure(fitted, schema, probe_for(schema), spec.methods)
+    spec, fitted = fitted_on(model, question, x, y)
+    result = measure(fitted, question, probe_for(question), spec.methods)
     assert not result.effects[:, [1, 2, 3, 5]].any()
     for importances in result.importances.values():
         assert importances[0] > 0
@@ -159,11 +159,11 @@ def test_columns_without_information_in_training_score_exactly_zero(model, class
 
 @pytest.mark.parametrize("model", NAMED)
 def test_figures_do_not_depend_on_how_columns_are_grouped(model, monkeypatch):
-    schema, x, y = table(3)
-    _, fitted = fitted_on(model, schema, x, y)
-    whole = measure(fitted, schema, probe_for(schema), ["permutation"])
+    question, x, y = table(3)
+    _, fitted = fitted_on(model, question, x, y)
+    whole = measure(fitted, question, probe_for(question), ["permutation"])
     monkeypatch.setattr(measuring, "_GROUP_NUMBERS", 1)
-    grouped = measure(fitted, schema, probe_for(schema), ["permutation"])
+    grouped = measure(fitted, question, probe_for(question), ["permutation"])
     assert_array_equal(grouped.effects, whole.effects)
     assert_allclose(grouped.importances["permutation"], whole.importances["permutation"], atol=1e-14)
     assert_allclose(np.vstack(grouped.curves), np.vstack(whole.curves))
@@ -172,16 +172,16 @@ def test_figures_do_not_depend_on_how_columns_are_grouped(model, monkeypatch):
 def test_memory_does_not_grow_as_rows_by_columns_by_repeats():
     rows, columns, repeats = 200, 400, 30
     random = np.random.default_rng(0)
-    schema = schema_for(8, tuple(Variable(f"x{index}", "numeric") for index in range(columns)))
+    question = question_for(8, tuple(Variable(f"x{index}", "numeric") for index in range(columns)))
     x, y = random.normal(size=(rows, columns)), np.arange(rows) % 8.0
-    _, fitted = fitted_on("random-forest", schema, x, y, n_estimators=2)
+    _, fitted = fitted_on("random-forest", question, x, y, n_estimators=2)
     shuffles = random.integers(rows, size=(repeats, rows))
     probe = Probe(x, y, shuffles, [np.empty(0)] * columns, 0, 0, "neg_brier_score")
     assert fitted.has_exact_form(x)  # compiles, if need be, before memory is traced
     tracemalloc.start()
     try:
-        measure(fitted, schema, probe, ["permutation"])
+        measure(fitted, question, probe, ["permutation"])
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert peak < rows * columns * repeats * schema.classes * 8 / 2
+    assert peak < rows * columns * repeats * question.classes * 8 / 2

@@ -5,7 +5,7 @@ import numpy as np
 from reportgen.evaluator.fitting.measure import Probe
 from reportgen.evaluator.fitting.scoring import resolve_scoring
 from reportgen.evaluator.models import fit, resolve_model
-from reportgen.tables.table import Schema, Variable
+from reportgen.tables.table import Question, Variable
 
 FEATURES = (
     Variable("age", "numeric"),
@@ -17,10 +17,10 @@ FEATURES = (
 )
 
 
-def schema_for(classes, features=FEATURES):
+def question_for(classes, features=FEATURES):
     task = {0: "regression", 2: "binary"}.get(classes, "multiclass")
     labels = tuple(f"class {code}" for code in range(classes))
-    return Schema(features, Variable("outcome", "categorical" if classes else "numeric", labels), task)
+    return Question(features, Variable("outcome", "categorical" if classes else "numeric", labels), task)
 
 
 def table(classes, rows=300, seed=0, missing=0.1):
@@ -40,26 +40,26 @@ def table(classes, rows=300, seed=0, missing=0.1):
     x[:, :3][random.random((rows, 3)) < missing] = np.nan
     if classes:
         y = np.digitize(y, np.quantile(y, np.linspace(0, 1, classes + 1)[1:-1])).astype(float)
-    return schema_for(classes), x, y
+    return question_for(classes), x, y
 
 
-def probe_for(schema, rows=40, repeats=3, scoring=None):
+def probe_for(question, rows=40, repeats=3, scoring=None):
     """Its rows hold what training lacks: unseen codes, and missing cells in every column."""
-    _, x, y = table(schema.classes, rows, seed=1)
+    _, x, y = table(question.classes, rows, seed=1)
     x[0], x[1, 1], x[2, 1] = np.nan, 2, 5
     random = np.random.default_rng(2)
     shuffles = np.array([random.permutation(rows) for _ in range(repeats)])
     grid = [[20, 40, np.nan, 60], [0, 1, 2, 3, 4, 5, np.nan], [2.5, 3], [1, 0], [], [0]]
     grid = [np.array(values, float) for values in grid]
-    return Probe(x, y, shuffles, grid, rows // 2, rows // 4, resolve_scoring(scoring, schema))
+    return Probe(x, y, shuffles, grid, rows // 2, rows // 4, resolve_scoring(scoring, question))
 
 
-def fitted_on(model, schema, x, y, seed=0, **hyperparameters):
+def fitted_on(model, question, x, y, seed=0, **hyperparameters):
     """Named ensembles are cut down, to keep the tests quick."""
     small = {"random-forest": {"n_estimators": 8}, "gradient-boosting": {"max_iter": 8}}
-    spec = resolve_model(model, {}, schema, x[:100], y[:100])
+    spec = resolve_model(model, {}, question, x[:100], y[:100])
     spec = spec.with_hyperparameters(small.get(spec.name, {}) | hyperparameters)
-    return spec, fit(spec, schema, x, y, seed)
+    return spec, fit(spec, question, x, y, seed)
 
 
 def predict_with(predict, x, column, donors):

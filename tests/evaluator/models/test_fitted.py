@@ -14,7 +14,7 @@ from sklearn.tree import ExtraTreeClassifier
 from reportgen.evaluator.fitting.measure import measure
 from reportgen.evaluator.models import fit
 from reportgen.tables.table import Variable
-from tests.evaluator.models.cases import FEATURES, fitted_on, probe_for, schema_for, table
+from tests.evaluator.models.cases import FEATURES, fitted_on, probe_for, question_for, table
 
 NAMED = ["random-forest", "gradient-boosting", "linear"]
 
@@ -22,15 +22,15 @@ NAMED = ["random-forest", "gradient-boosting", "linear"]
 @pytest.mark.parametrize("kept", [[1, 3], [0, 2, 3]])
 @pytest.mark.parametrize("model", NAMED)
 def test_classes_absent_from_training_get_no_probability(model, kept):
-    schema, x, y = table(4)
+    question, x, y = table(4)
     x, y = x[np.isin(y, kept)], y[np.isin(y, kept)]
-    spec, fitted = fitted_on(model, schema, x, y)
+    spec, fitted = fitted_on(model, question, x, y)
     predictions = fitted.predict(x)
     assert not np.delete(predictions, kept, axis=1).any()
     assert_allclose(predictions.sum(axis=1), 1)
     assert np.mean(predictions.argmax(axis=1) == y) > 0.6
-    probe = probe_for(schema)
-    assert_allclose(measure(fitted, schema, probe, spec.methods).predictions, fitted.predict(probe.x))
+    probe = probe_for(question)
+    assert_allclose(measure(fitted, question, probe, spec.methods).predictions, fitted.predict(probe.x))
 
 
 @pytest.mark.parametrize(
@@ -38,17 +38,17 @@ def test_classes_absent_from_training_get_no_probability(model, kept):
 )
 @pytest.mark.parametrize("model", NAMED)
 def test_a_constant_target_gives_a_constant_predictor(model, classes, value, expected):
-    schema, x, _ = table(classes)
-    spec, fitted = fitted_on(model, schema, x, np.full(len(x), float(value)))
-    result = measure(fitted, schema, probe_for(schema), spec.methods)
+    question, x, _ = table(classes)
+    spec, fitted = fitted_on(model, question, x, np.full(len(x), float(value)))
+    result = measure(fitted, question, probe_for(question), spec.methods)
     assert_array_equal(result.predictions, np.tile(expected, (40, 1)))
     assert not result.effects.any()
     assert not np.any(list(result.importances.values()))
 
 
 def test_without_any_varying_column_it_predicts_the_class_shares():
-    schema, x, _ = table(2)
-    _, fitted = fitted_on("linear", schema, np.full_like(x, np.nan), 1.0 * (np.arange(300) < 60))
+    question, x, _ = table(2)
+    _, fitted = fitted_on("linear", question, np.full_like(x, np.nan), 1.0 * (np.arange(300) < 60))
     assert_allclose(fitted.predict(x), 0.2)
 
 
@@ -61,11 +61,11 @@ def test_without_any_varying_column_it_predicts_the_class_shares():
     ],
 )
 def test_all_randomness_comes_from_the_seed(model):
-    schema, x, y = table(2)
+    question, x, y = table(2)
     before = pickle.dumps(np.random.get_state())
-    spec = pickle.loads(pickle.dumps(fitted_on(model, schema, x, y)[0]))
+    spec = pickle.loads(pickle.dumps(fitted_on(model, question, x, y)[0]))
     with ThreadPoolExecutor(2) as pool:
-        first, again, other = pool.map(lambda seed: fit(spec, schema, x, y, seed).predict(x), [7, 7, 2**63])
+        first, again, other = pool.map(lambda seed: fit(spec, question, x, y, seed).predict(x), [7, 7, 2**63])
     assert_array_equal(first, again)
     assert (first != other).any()
     assert pickle.dumps(np.random.get_state()) == before
@@ -79,8 +79,8 @@ def test_a_fit_is_silent_and_on_one_core(capfd):
 
 @pytest.mark.parametrize("classes", [2, 3])
 def test_a_classifier_without_probabilities_keeps_its_decisions(classes):
-    schema, x, y = table(classes)
-    _, fitted = fitted_on(SVC(), schema, x, y)
+    question, x, y = table(classes)
+    _, fitted = fitted_on(SVC(), question, x, y)
     predictions = fitted.predict(x)
     decisions = predictions[:, 0] > 0.5 if classes == 2 else predictions.argmax(axis=1)
     assert np.mean(decisions == y) > 0.75
@@ -92,30 +92,30 @@ def test_a_classifier_without_probabilities_keeps_its_decisions(classes):
     [(("no", "yes"), "yes"), (("1", "0"), 0), (("True", "False"), False), (("1.0", "2.0"), 2)],
 )
 def test_class_weights_are_by_label_not_by_code(labels, key):
-    schema, x, y = table(2)
-    schema = replace(schema, target=Variable("outcome", "categorical", labels))
-    _, fitted = fitted_on(LogisticRegression(class_weight={key: 50}), schema, x, y)
+    question, x, y = table(2)
+    question = replace(question, target=Variable("outcome", "categorical", labels))
+    _, fitted = fitted_on(LogisticRegression(class_weight={key: 50}), question, x, y)
     assert fitted.predict(x).mean() > 0.75
 
 
 def test_a_forest_does_not_mind_the_unit_of_a_column():
-    schema, x, y = table(2)
+    question, x, y = table(2)
     plain, tiny = (
-        fitted_on("random-forest", schema, x * unit, y)[1].predict(x * unit) for unit in (1, 2.0**-40)
+        fitted_on("random-forest", question, x * unit, y)[1].predict(x * unit) for unit in (1, 2.0**-40)
     )
     assert_array_equal(tiny, plain)
 
 
 def test_values_beyond_single_precision_do_not_stop_a_forest():
-    schema, x, y = table(2)
+    question, x, y = table(2)
     x[0, 0] = 1e300
-    assert np.isfinite(fitted_on("random-forest", schema, x, y)[1].predict(x)).all()
+    assert np.isfinite(fitted_on("random-forest", question, x, y)[1].predict(x)).all()
 
 
 def test_boosting_takes_more_categories_than_it_has_bins():
     many = Variable("postcode", "categorical", tuple(map(str, range(300))))
     _, x, y = table(2)
     x[:, 5] = np.arange(300)
-    _, fitted = fitted_on("gradient-boosting", schema_for(2, (*FEATURES[:5], many)), x, y)
+    _, fitted = fitted_on("gradient-boosting", question_for(2, (*FEATURES[:5], many)), x, y)
     assert fitted.estimator.is_categorical_.tolist() == [False, True, False, True, False, False]
     assert fitted.has_exact_form(x)

@@ -8,8 +8,8 @@ from tests.evaluator.models.cases import fitted_on, table
 
 
 def test_the_design_is_standardised_with_indicators_for_categories_and_missing_cells():
-    schema, x, _ = table(0)
-    design = Design.learn(schema, x)
+    question, x, _ = table(0)
+    design = Design.learn(question, x)
     assert [len(block.mean) for block in design.blocks] == [2, 5, 2, 2, 1, 1]
     assert_allclose(design(x).mean(axis=0), 0, atol=1e-12)
     numbers = [0, 7, 11, 12]
@@ -18,32 +18,32 @@ def test_the_design_is_standardised_with_indicators_for_categories_and_missing_c
 
 
 def test_what_training_never_had_is_neutral():
-    schema, x, _ = table(0, missing=0)
-    assert not Design.learn(schema, x)(np.array([[np.nan, 2, np.nan, np.nan, np.nan, np.nan]])).any()
+    question, x, _ = table(0, missing=0)
+    assert not Design.learn(question, x)(np.array([[np.nan, 2, np.nan, np.nan, np.nan, np.nan]])).any()
 
 
 def test_a_number_gets_its_absolute_standardised_coefficient():
-    schema, x, _ = table(0, missing=0)
-    _, fitted = fitted_on("linear", schema, x, -3 * x[:, 0] + 5 * x[:, 3], alpha=1e-8)
+    question, x, _ = table(0, missing=0)
+    _, fitted = fitted_on("linear", question, x, -3 * x[:, 0] + 5 * x[:, 3], alpha=1e-8)
     expected = [3 * x[:, 0].std(), 0, 0, 5 * x[:, 3].std(), 0, 0]
     assert_allclose(fitted.form.importances["coefficient"](x), expected, atol=1e-6)
 
 
 @pytest.mark.parametrize("classes", [0, 3])
 def test_importances_do_not_depend_on_the_order_of_categories(classes):
-    schema, x, y = table(classes)
+    question, x, y = table(classes)
     reordered = x.copy()
     reordered[:, 1] = 4 - x[:, 1]
-    forms = [fitted_on("linear", schema, rows, y)[1].form for rows in (x, reordered)]
+    forms = [fitted_on("linear", question, rows, y)[1].form for rows in (x, reordered)]
     for method in ("coefficient", "shap"):
         assert_allclose(forms[0].importances[method](x), forms[1].importances[method](reordered), rtol=1e-6)
 
 
 @pytest.mark.parametrize("classes", [0, 2, 3])
 def test_shap_equals_the_linear_explainer_summed_over_each_block(classes):
-    schema, x, y = table(classes)
-    _, fitted = fitted_on("linear", schema, x, y)
-    design = Design.learn(schema, x)
+    question, x, y = table(classes)
+    _, fitted = fitted_on("linear", question, x, y)
+    design = Design.learn(question, x)
     explainer = shap.LinearExplainer(
         fitted.estimator, shap.maskers.Independent(design(x), max_samples=len(x))
     )

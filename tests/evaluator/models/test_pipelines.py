@@ -27,11 +27,11 @@ MONTH = FunctionTransformer(lambda dates: dates["joined"].dt.month.fillna(0).to_
 
 
 def test_the_frame_has_names_labels_and_dates():
-    schema, x, _ = table(2)
-    frame = Frame.learn(schema, x, Encoding("frame"))(
+    question, x, _ = table(2)
+    frame = Frame.learn(question, x, Encoding("frame"))(
         np.array([[30, 1, 2, 1, 1.5, 0], [30, 5, 2, 0, 0, 0], [np.nan] * 6])
     )
-    assert list(frame) == schema.names
+    assert list(frame) == question.names
     assert frame.iloc[0].tolist() == [30, "south", 2, 1, pd.Timestamp("1970-01-02 12:00"), 0]
     assert frame["region"][1] == "(other)"
     assert frame.iloc[2].isna().all()
@@ -49,10 +49,10 @@ def test_the_frame_has_names_labels_and_dates():
     ],
 )
 def test_a_pipeline_gets_the_closest_input_that_it_can_take(pipeline, encoding):
-    schema, x, y = table(2, missing=0)
-    spec, fitted = fitted_on(pipeline, schema, x, y)
+    question, x, y = table(2, missing=0)
+    spec, fitted = fitted_on(pipeline, question, x, y)
     assert (spec.encoding, spec.methods) == (encoding, ("permutation",))
-    importances = measure(fitted, schema, probe_for(schema, rows=100), spec.methods).importances[
+    importances = measure(fitted, question, probe_for(question, rows=100), spec.methods).importances[
         "permutation"
     ]
     assert importances[0] > importances[1] > abs(importances[5])
@@ -60,10 +60,10 @@ def test_a_pipeline_gets_the_closest_input_that_it_can_take(pipeline, encoding):
 
 @pytest.mark.parametrize("numbers", [IMPUTED, SCALED])
 def test_a_strict_encoder_survives_a_table_that_lacks_its_column(numbers):
-    schema, x, y = table(2)
-    spec, _ = fitted_on(by_name(STRICT, numbers), schema, x, y)
+    question, x, y = table(2)
+    spec, _ = fitted_on(by_name(STRICT, numbers), question, x, y)
     x[:, 1] = np.nan
-    effects = measure(fit(spec, schema, x, y, 0), schema, probe_for(schema), []).effects
+    effects = measure(fit(spec, question, x, y, 0), question, probe_for(question), []).effects
     assert effects[:, 0].any()
     assert np.abs(effects[:, 1]).max() < 1e-12
 

@@ -97,12 +97,12 @@ def test_the_forest_can_do_without_bootstrapping():
 )
 def test_a_search_space_starts_with_the_model_as_it_stands(model, small, classes):
     spec = resolved(model, classes, **small)
-    schema, x, y = table(classes, rows=600)
+    question, x, y = table(classes, rows=600)
     assert 4 <= len(spec.search_space) <= 6
     first, *others = [
-        fit(spec.with_hyperparameters(one), schema, x, y, 0).predict(x) for one in spec.search_space
+        fit(spec.with_hyperparameters(one), question, x, y, 0).predict(x) for one in spec.search_space
     ]
-    assert (first == fit(spec, schema, x, y, 0).predict(x)).all()
+    assert (first == fit(spec, question, x, y, 0).predict(x)).all()
     assert all((other != first).any() for other in others)
 
 

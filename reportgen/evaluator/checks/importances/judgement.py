@@ -46,7 +46,7 @@ def judge(
     power = assess_power(reference, workload, trial, runs, rows)
     agreement, relative = agreement_metrics(evidence, power.signal)
 
-    obstacle, names = power.obstacle, reference.schema.names
+    obstacle, names = power.obstacle, reference.question.names
     blank = set(reference.all_features) - set(reference.shared_features(table))
     on_features = (
         [] if obstacle else feature_findings(evidence, names, reference.association, blank, power.noise_units)

@@ -41,7 +41,7 @@ def assess_power(
     nothing_to_learn = not any_signal and test_rows >= THRESHOLDS.min_rows and test_rows * share >= MIN_CASES
     cases = min(rows, trial.rows / TRAIN_SHARE) * share
     enough = rows >= THRESHOLDS.min_rows and cases >= (
-        MIN_CASES if reference.schema.classes else MIN_NUMERIC_CASES
+        MIN_CASES if reference.question.classes else MIN_NUMERIC_CASES
     )
 
     obstacle: VerdictReason | None = None
@@ -49,7 +49,7 @@ def assess_power(
         obstacle = "no-signal"
     elif not (enough and signal):
         obstacle = "too-few-rows"
-    elif len(reference.schema.features) < MIN_FEATURES:
+    elif len(reference.question.features) < MIN_FEATURES:
         obstacle = "too-few-features"
     noise_units = THRESHOLDS.noise_units if cases >= MIN_CASES else LONG_TAIL_NOISE_UNITS
     return Power(signal, obstacle, noise_units)

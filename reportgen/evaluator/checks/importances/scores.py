@@ -24,14 +24,14 @@ SIGNAL_STANDARD_ERRORS = 3.0
 def _constant_predictions(workload: Workload) -> list[Floats]:
     real = workload.sources[None]
     return [
-        np.tile(workload.schema.outcomes(real.y[order]).mean(axis=0), (len(probe.y), 1))
+        np.tile(workload.question.outcomes(real.y[order]).mean(axis=0), (len(probe.y), 1))
         for order, probe in zip(real.orders, workload.probes, strict=True)
     ]
 
 
 def _per_run(metric: str, workload: Workload, predictions: list[Floats]) -> Floats:
     pairs = zip(workload.probes, predictions, strict=True)
-    return np.array([score(metric, workload.schema, probe.y, predicted) for probe, predicted in pairs])
+    return np.array([score(metric, workload.question, probe.y, predicted) for probe, predicted in pairs])
 
 
 def scores(workload: Workload, runs: list[Roles[Measurement]]) -> list[Score]:
@@ -42,7 +42,7 @@ def scores(workload: Workload, runs: list[Roles[Measurement]]) -> list[Score]:
     }
     results = []
     for metric in filter(
-        public_scorer, dict.fromkeys([*SCORES[workload.schema.task], workload.probes[0].scoring])
+        public_scorer, dict.fromkeys([*SCORES[workload.question.task], workload.probes[0].scoring])
     ):
         lowest = 0 if metric.startswith(("roc_auc", "accuracy")) else -np.inf
         bounds = (lowest, 0 if metric.startswith("neg_") else 1 if lowest == 0 or metric == "r2" else np.inf)
@@ -64,7 +64,7 @@ def score_shortfall(workload: Workload, runs: list[Roles[Measurement]], shared: 
 
 
 def _lead(workload: Workload, predictions: list[Floats]) -> Floats:
-    metric = SCORES[workload.schema.task][0]
+    metric = SCORES[workload.question.task][0]
     return _per_run(metric, workload, predictions) - _per_run(
         metric, workload, _constant_predictions(workload)
     )
@@ -75,7 +75,7 @@ def has_signal(workload: Workload, predictions: list[Floats], distinct_test_rows
     gain = mean_of_defined(_lead(workload, predictions))
     products, variances = [], []
     for probe, predicted in zip(workload.probes, predictions, strict=True):
-        actual = workload.schema.outcomes(probe.y)
+        actual = workload.question.outcomes(probe.y)
         actual, predicted = actual - actual.mean(axis=0), predicted - predicted.mean(axis=0)
         products.append((actual * predicted).sum(axis=1).mean())
         # The variance of one row's product if predictions had nothing to do with outcomes.

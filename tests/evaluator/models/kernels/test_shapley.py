@@ -87,11 +87,11 @@ def expected_value(trees, node, row, known):
 
 def test_splits_on_categories_follow_the_definition():
     """shap reads such splits as thresholds, so the oracle here is the sum over all coalitions."""
-    schema, x, y = table(0)
-    _, fitted = fitted_on("gradient-boosting", schema, x, y, max_iter=2)
+    question, x, y = table(0)
+    _, fitted = fitted_on("gradient-boosting", question, x, y, max_iter=2)
     trees = FLATTEN["histogram"](fitted.estimator).trees
     assert (trees.category_set != NUMERIC).any()
-    rows, columns = probe_for(schema).x[[0, 1, 3, 4]], range(6)
+    rows, columns = probe_for(question).x[[0, 1, 3, 4]], range(6)
     coalitions = [frozenset(known) for size in range(7) for known in combinations(columns, size)]
     for row, actual in zip(rows, shap_values(trees, rows), strict=True):
         worth = {

@@ -41,8 +41,8 @@ def test_it_equals_predicting_every_changed_row(seed, rows, columns, count, miss
 
 @pytest.mark.parametrize("model", ["random-forest", "gradient-boosting"])
 def test_values_a_hair_from_a_threshold_go_the_estimators_way(model):
-    schema, x, y = table(0)
-    _, fitted = fitted_on(model, schema, x, y)
+    question, x, y = table(0)
+    _, fitted = fitted_on(model, question, x, y)
     trees = FLATTEN["forest" if model == "random-forest" else "histogram"](fitted.estimator).trees
     on = trees.threshold[(trees.column == 0) & (trees.threshold < 100)][:20]
     near = [on, np.nextafter(on, 0), np.nextafter(on, 100), on * (1 + 1e-7), on * (1 - 1e-7)]
