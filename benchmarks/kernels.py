@@ -14,7 +14,9 @@ from threadpoolctl import threadpool_limits
 
 from reportgen.evaluator.fitting.measure import Probe, measure
 from reportgen.evaluator.models import Fitted, fit, resolve_model
-from reportgen.tables.table import Floats, Question, Variable
+from reportgen.tables.question import Question
+from reportgen.tables.sampling import Floats
+from reportgen.tables.table import Variable
 
 TRAIN_ROWS, TEST_ROWS, SHAP_ROWS, REPEATS = 8000, 2000, 200, 10
 

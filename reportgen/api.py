@@ -16,9 +16,10 @@ from reportgen.settings.audit import AuditOptions, WorkerOptions
 from reportgen.settings.base import refuse_unknown
 from reportgen.settings.output import CoverOptions
 from reportgen.settings.tables import TableOptions
+from reportgen.tables.dataset import Dataset
 from reportgen.tables.load import load_dataset
 from reportgen.tables.read.fingerprint import public_name
-from reportgen.tables.table import Dataset, UnusableTable
+from reportgen.tables.table import UnusableTable
 
 OPTION_GROUPS = (TableOptions, AuditOptions, WorkerOptions, CoverOptions)
 
@@ -37,11 +38,8 @@ class PreparedAudit:
     def texts(self) -> list[str]:
         """The user's own words that the report may show, for which a PDF needs fonts."""
         cover = self.cover.model_dump(exclude={"logo"}, exclude_none=True).values()
-        question = self.dataset.question
         labels = [
-            label
-            for column in (*question.features, question.target)
-            for label in column.labels[:MAX_NAMED_CATEGORIES]
+            label for each in self.dataset.real.variables for label in each.labels[:MAX_NAMED_CATEGORIES]
         ]
         return [*cover, *self.dataset.candidates, *(column.name for column in self.dataset.columns), *labels]
 
@@ -81,8 +79,6 @@ def prepare(
         AuditOptions.pick(values),
         WorkerOptions.pick(values),
     )
-    if reading.target is None:
-        raise InputError("Name the column to predict with --target.")
     cover = cover_of(CoverOptions.pick(values))
     real, holdout, metadata, candidates = _source(real), _source(holdout), _source(metadata), named(synthetic)
     if not candidates:

@@ -12,6 +12,7 @@ from typing import get_args
 import jsonschema
 import pytest
 
+import reportgen
 from reportgen.cli import main
 from reportgen.cli.parser import COMMANDS
 from reportgen.record.audit import Record
@@ -69,7 +70,7 @@ def test_the_published_schema_is_current_and_fits_a_record():
     schema = json.loads((ROOT / "docs" / "record.schema.json").read_text(encoding="utf-8"))
     assert schema.items() >= Record.model_json_schema().items()
     jsonschema.validate(
-        json.loads((ROOT / "tests/fixtures/format-1.json").read_text(encoding="utf-8")), schema
+        json.loads(reportgen.load(ROOT / "tests/fixtures/format-1.json").record.to_json()), schema
     )
 
 

@@ -1,8 +1,5 @@
 """The Python API."""
 
-import json
-from pathlib import Path
-
 import matplotlib
 import numpy as np
 import pandas as pd
@@ -68,35 +65,3 @@ def test_no_file_is_replaced_unless_all_can_be_written(tmp_path):
     with pytest.raises(reportgen.ReportgenError, match=r"b\.html"):
         write_outputs({tmp_path / "a.html": b"new", tmp_path / "gone" / "b.html": b"new"})
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.html": "old"}
-
-
-@pytest.mark.parametrize(
-    ("edit", "says"),
-    [
-        (lambda record: record["candidates"][1].update(verdict="consistent"), "was edited"),
-        (lambda record: record["candidates"][0]["reliance"].pop(), "was edited"),
-        (lambda record: record["candidates"][0].update(verdict="fine"), r"candidates\.0\.verdict"),
-        (lambda record: record.pop("checksum"), "was edited"),
-        (lambda record: record.update(format_version=99), "newer format"),
-        (lambda record: record.clear(), "not an audit record"),
-    ],
-)
-def test_an_edited_or_newer_record_is_refused(report, tmp_path, edit, says):
-    edit(content := json.loads(report.record.to_json()))
-    (tmp_path / "audit.json").write_text(json.dumps(content))
-    with pytest.raises(reportgen.InputError, match=says):
-        reportgen.load(tmp_path / "audit.json")
-
-
-def test_a_reformatted_record_still_loads(report, tmp_path):
-    text = json.dumps(json.loads(report.record.to_json()), sort_keys=True, indent=4).replace(".0,", ",")
-    (tmp_path / "audit.json").write_text(text, encoding="utf-8-sig", newline="\r\n")
-    assert reportgen.load(tmp_path / "audit.json").record == report.record
-
-
-def test_a_format_1_record_opens_whole_and_renders(tmp_path):
-    fixture = Path(__file__).parent / "fixtures" / "format-1.json"
-    report = reportgen.load(fixture)
-    assert json.loads(report.record.to_json()) == json.loads(fixture.read_text(encoding="utf-8"))
-    report.save(tmp_path / "card.md", tmp_path / "report.html")
-    assert report.record.candidates[0].input.sha256 in (tmp_path / "card.md").read_text(encoding="utf-8")

@@ -46,8 +46,8 @@ def show_tables(description: Description) -> None:
 
 
 def _use(column: ColumnSummary, description: Description, others: list[tuple[str, TableSummary]]) -> str:
-    if column.name == description.target:
-        return f"target ({description.task})"
+    if column.name in description.tasks:
+        return f"target ({description.tasks[column.name]})"
     if column.reason:
         return f"left out: {LEFT_OUT[column.reason]}"
     notes = ["feature"]

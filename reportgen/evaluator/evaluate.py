@@ -1,20 +1,32 @@
 """The audit, as a list of stages."""
 
-from reportgen.evaluator.candidate import assess_candidate, unusable_candidate
-from reportgen.evaluator.disclosure.copies import row_keys
-from reportgen.evaluator.fitting.trials import run_trials
+from reportgen.evaluator.candidate import assemble_candidate, unusable_candidate
+from reportgen.evaluator.checks.check import Check
+from reportgen.evaluator.checks.columns import check_columns
+from reportgen.evaluator.checks.importances.chapter import compare_models
+from reportgen.evaluator.checks.leaks import check_leaks
+from reportgen.evaluator.checks.size import check_size
+from reportgen.evaluator.checks.target import check_targets
+from reportgen.evaluator.disclosure.check import check_disclosure, refuse_overlapping_holdout
 from reportgen.evaluator.fitting.workers import Progress, workers
-from reportgen.evaluator.fitting.workload import build_workload
-from reportgen.evaluator.publish import with_outliers_capped
-from reportgen.evaluator.study.association import correlated_groups
-from reportgen.evaluator.study.reference import Reference, described
-from reportgen.evaluator.study.sampling import with_caps_for
+from reportgen.evaluator.procedure import procedure
+from reportgen.evaluator.study.association import among, correlated_groups
+from reportgen.evaluator.study.experiment import set_up
+from reportgen.evaluator.study.study import Study
 from reportgen.evaluator.verdict.ranking import rank
-from reportgen.evaluator.verdict.rules import THRESHOLDS
-from reportgen.record.audit import Cover, Procedure, Provenance, Record
+from reportgen.record.audit import Cover, Provenance, Record
 from reportgen.record.inputs import Target
 from reportgen.settings.audit import AuditOptions, WorkerOptions
-from reportgen.tables.table import Dataset, Table, UnusableTable
+from reportgen.tables.dataset import Dataset
+from reportgen.tables.table import UnusableTable
+
+CHECKS: tuple[Check, ...] = (
+    check_targets,
+    check_disclosure,
+    check_leaks,
+    check_size,
+    check_columns,
+)
 
 
 def evaluate(
@@ -25,40 +37,36 @@ def evaluate(
     provenance: Provenance,
     progress: Progress | None = None,
 ) -> Record:
-    dataset = with_outliers_capped(dataset, options.min_count)
-    question, options = dataset.question, with_caps_for(dataset, options)
-    reference = Reference(dataset, options)
-    tables = {name: table for name, table in dataset.candidates.items() if isinstance(table, Table)}
-    keys = {name: row_keys(table, reference.shared_features(table)) for name, table in tables.items()}
-    workload = build_workload(reference, tables, keys)
-
-    with workers(workload, worker_options, progress) as pool:
-        trials = run_trials(pool, options)
+    study = Study(dataset, options)
+    refuse_overlapping_holdout(study)
+    experiments = [set_up(study, question, options) for question in dataset.questions]
+    with workers(worker_options, progress) as pool:
+        by_target = [compare_models(experiment, pool) for experiment in experiments]
 
     candidates, per_run = [], {}
     for name, table in dataset.candidates.items():
         if isinstance(table, UnusableTable):
             candidates.append(unusable_candidate(name, table))
             continue
-        own = {trial: runs for trial, runs in trials.items() if trial.candidate == name}
-        candidate, judgement = assess_candidate(reference, workload, table, keys[name], own)
-        candidates.append(candidate)
-        per_run[name] = judgement.evidence.per_run_relative()
+        chapters = [chapters[name] for chapters in by_target if name in chapters]
+        candidates.append(assemble_candidate(name, chapters, [check(study, table) for check in CHECKS]))
+        per_run[name] = chapters[0].per_run_relative
 
+    first = experiments[0]
+    targets = [
+        Target(name=each.target.name, task=each.task, classes=each.classes or None)
+        for each in dataset.questions
+    ]
     return Record(
         cover=cover,
         provenance=provenance,
-        procedure=Procedure(
-            **options.model_dump(include=set(Procedure.model_fields) - {"scoring"}),
-            scoring=workload.probes[0].scoring,
-            test_rows=len(workload.probes[0].y),
-            thresholds=THRESHOLDS,
-        ),
-        target=Target(name=question.target.name, task=question.task, classes=question.classes or None),
-        real=described(dataset.real, reference.real_rows),
-        holdout=described(dataset.holdout, reference.holdout_rows) if dataset.holdout else None,
+        procedure=procedure(first),
+        target=targets[0],
+        targets=targets,
+        real=first.real.described(),
+        holdout=None if dataset.holdout is None else first.test.described(),
         columns=dataset.columns,
-        correlated_groups=correlated_groups(reference.association, question.names),
+        correlated_groups=correlated_groups(among(study, first.question.names), first.question.names),
         candidates=candidates,
         ranking=rank(candidates, per_run),
     )

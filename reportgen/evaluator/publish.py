@@ -5,13 +5,15 @@ maximum, and the outer bins are open.
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.errors import InputError
+from reportgen.evaluator.study.study import Study, once, sampled_column
 from reportgen.record.base import Bin
-from reportgen.tables.table import Dataset, Floats, Table, Variable
+from reportgen.tables.question import Question
+from reportgen.tables.sampling import Floats
+from reportgen.tables.table import Variable
 
 MAX_RANGES = 8
 MAX_NAMED_CATEGORIES = 10
@@ -42,35 +44,15 @@ class Binning:
         return [shown for shown, value in zip(self.bins, self.typical, strict=True) if value is not None]
 
 
-def with_outliers_capped(dataset: Dataset, min_count: int) -> Dataset:
-    """Move far outlying target values in, in every table alike.
+@once
+def binning(study: Study, variable: Variable) -> Binning:
+    """The bins in which this column may be shown."""
+    return public_bins(sampled_column(study, study.real, variable), variable, study.options.min_count)
 
-    One huge value would dominate the mean error and the curves, from which it could be worked out. Each limit
-    lies a whole span beyond the `min_count`-th most extreme value, so ordinary tables are untouched.
-    """
-    if dataset.question.classes:
-        return dataset
-    real = dataset.real.y
-    outside = min(min_count - 1, len(real) // 10)
-    low, high = np.partition(real, [outside, -1 - outside])[[outside, -1 - outside]]
-    if low == high:
-        name = dataset.question.target.name
-        raise InputError(
-            f"The target {name!r} has one value in all but a few rows, so there is nothing to predict."
-        )
 
-    def capped(table: Table) -> Table:
-        y = np.clip(table.y, 2 * low - high, 2 * high - low)
-        return replace(
-            table, y=y, input=table.input.model_copy(update={"capped_targets": int((y != table.y).sum())})
-        )
-
-    return replace(
-        dataset,
-        real=capped(dataset.real),
-        holdout=dataset.holdout and capped(dataset.holdout),
-        candidates={name: capped(t) if isinstance(t, Table) else t for name, t in dataset.candidates.items()},
-    )
+def nameable_classes(study: Study, question: Question) -> dict[int, str]:
+    y = question.y(study.real)
+    return public_classes(question.target, y[~np.isnan(y)], study.options.min_count)
 
 
 def _nameable(variable: Variable) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from reportgen.record.findings import Finding
 from reportgen.record.importances import Comparison, Curve, Distribution, ModelResult, Reliance
 from reportgen.record.inputs import Column, Input, Target, Unusable
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 VerdictReason = Literal[
     "agrees",  # consistent
@@ -22,6 +22,18 @@ VerdictReason = Literal[
     "no-signal", "too-few-rows", "too-few-features", "too-noisy",  # inconclusive
     "copied", "mismatch", "unusable",  # inconclusive
 ]  # fmt: skip
+
+
+class TargetResult(Part):
+    """One target in one synthetic table."""
+
+    name: str
+    verdict: Verdict
+    reason: VerdictReason
+    agreement: Metric
+    relative_agreement: Metric
+    train_rows: Count = 0
+    agreement_rows: Count = 0
 
 
 class Candidate(Part):
@@ -40,6 +52,7 @@ class Candidate(Part):
     """Rows that each model was fitted on, real and synthetic alike."""
     agreement_rows: Count = 0
     """The same for agreement and the ceilings, which need two disjoint real samples."""
+    targets: list[TargetResult] = []
     findings: list[Finding] = []
     """Most serious first."""
     reliance: list[Reliance] = []
@@ -100,6 +113,9 @@ class Procedure(Part):
     test_rows: Count
     """Real test rows in each run."""
     thresholds: Thresholds
+    """Those that the report quotes."""
+    rules: dict[str, float] = {}
+    """Every threshold that decided something, by topic and name. Empty in a record of format 1."""
 
 
 class Cover(Part):
@@ -124,11 +140,15 @@ class Provenance(Part):
 class Record(Part):
     """A whole audit."""
 
-    format_version: Literal[1] = 1
+    format_version: Literal[2] = 2
+    migrated_from: int | None = None
+    """The format in which the audit was first saved, if that was an older one."""
     cover: Cover
     provenance: Provenance
     procedure: Procedure
     target: Target
+    """The first of `targets`, to which the figures that name no target refer."""
+    targets: Annotated[list[Target], Field(min_length=1)]
     real: Input
     holdout: Input | None
     columns: list[Column]

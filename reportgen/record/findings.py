@@ -23,7 +23,10 @@ FEATURE_CODES = ("lost", "weakened", "inflated", "spurious", "reversed", "distor
 
 class Finding(Part):
     code: FindingCode
+    target: str | None = None
+    """Null for a finding on the table as a whole."""
     feature: str | None = None
+    """The column at fault, or the one that defines the group."""
     severity: Severity
     cause: Cause | None = None
     """For a feature: `column` if its own distribution is off, `link` if only its tie to the target is."""

@@ -8,9 +8,15 @@ Method = Literal["permutation", "impurity", "coefficient", "shap"]
 Tuning = Literal["default", "real", "synthetic"]
 
 
+Likeness = Literal[
+    "flat", "same", "alike", "higher", "lower", "noisy", "opposite", "flatter", "steeper", "different",
+]  # fmt: skip
+
+
 class Reliance(Part):
     """How far predictions move when a feature is shuffled, in units of the real model's total."""
 
+    target: str
     feature: str
     real: float
     synthetic: float
@@ -47,6 +53,7 @@ class OverlapCurve(Part):
 class Comparison(Part):
     """Real against synthetic importances, for one model and one method."""
 
+    target: str
     model: str
     method: Method
     tuning: Tuning = "default"
@@ -75,6 +82,7 @@ class Score(Part):
 class ModelResult(Part):
     """The audit as one model, under one set of hyperparameters, sees it."""
 
+    target: str
     model: str
     tuning: Tuning = "default"
     """Which table the hyperparameters were tuned on."""
@@ -90,7 +98,10 @@ class ModelResult(Part):
 class Curve(Part):
     """The mean prediction over real test rows when one feature is set to each bin in turn."""
 
+    target: str
     feature: str
+    likeness: Likeness | None = None
+    """How the synthetic curve compares with the real one; null in a record of format 1."""
     outcome: str | None
     """The class whose probability is shown; null for regression, or when no class can be named."""
     bins: list[Bin]
@@ -103,6 +114,7 @@ class Curve(Part):
 class Distribution(Part):
     """The share of each table's rows in each bin of a flagged feature."""
 
+    target: str
     feature: str
     bins: list[Bin]
     real: list[Share]

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from reportgen.errors import InputError
 from reportgen.record.audit import FORMAT_VERSION, Record
 from reportgen.record.checksum import checksum
+from reportgen.record.migrations import migrated
 
 MAX_RECORD_BYTES = 500_000_000
 
@@ -39,11 +40,13 @@ def read_record(path: Path) -> Record:
             "so upgrade reportgen to open it."
         )
     try:
-        record = Record.model_validate(content)
+        record = Record.model_validate(migrated(content))
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"]))
         raise InputError(f"{path} is damaged or was edited: at {place!r}, {fault['msg'].lower()}.") from None
+    except (KeyError, TypeError):
+        raise InputError(f"{path} is damaged or was edited: a part of format {version} is missing.") from None
     if record.checksum != checksum(text):
         raise InputError(f"{path} was edited after the audit, as its checksum shows; use the original file.")
     return record.model_copy(update={"checksum": None})

@@ -10,7 +10,7 @@ PER_FILE = ("sheet", "encoding", "separator", "header_row", "decimal", "date_ord
 
 
 class TableOptions(Options):
-    target: str | None = option(None, "the column that the models predict", "COLUMN")
+    target: Repeated[str] = option([], "a column that the models predict", "COLUMN")
     task: Literal["classification", "binary", "multiclass", "regression"] | None = option(
         None, "the kind of prediction (default: inferred from the real target)"
     )

@@ -5,18 +5,16 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from reportgen.errors import InputError
-from reportgen.record.inputs import Kind, LeftOut, Mismatch, Task
+from reportgen.record.inputs import Column, Kind, LeftOut, Mismatch, Task
 from reportgen.tables.encode.plan import Plan
-from reportgen.tables.encode.tables import Features, Gap, encode_features, encode_other
-from reportgen.tables.parse.cells import Cells
-from reportgen.tables.read.raw import RawTable
+from reportgen.tables.encode.tables import encode_other
 from reportgen.tables.read.sources import Source
-from reportgen.tables.table import Table
+from reportgen.tables.table import Gap, Table
 
 
 @dataclass(frozen=True)
 class ColumnSummary:
-    """One real column, counted over the rows that have a target."""
+    """One real column."""
 
     name: str
     kind: Kind
@@ -43,42 +41,33 @@ class TableSummary:
 class Description:
     rows: int
     rows_without_target: int
-    target: str | None
-    task: Task | None
+    tasks: dict[str, Task]
+    """By target."""
     columns: list[ColumnSummary]
     holdout: TableSummary | None
     synthetic: dict[str, TableSummary]
 
 
-def describe_columns(plan: Plan, real: RawTable) -> list[ColumnSummary]:
-    used = [*plan.features, plan.target.encoder] if plan.target else plan.features
-    encoders = {encoder.variable.name: encoder for encoder in used}
+def describe_columns(columns: list[Column], real: Table) -> list[ColumnSummary]:
     summaries = []
-    for column in plan.columns:
-        if encoder := encoders.get(column.name):
-            filled = len(encoder.real.present)
-            distinct = len(
-                encoder.categories.texts if encoder.categories else np.unique(encoder.real.present)
-            )
+    for column in columns:
+        if column.name in real.left_out:
+            values = real.left_out[column.name].drop_null()
+            distinct = len(values.unique())
         else:
-            counts = Cells.of(real, column.name).distinct.counts
-            filled, distinct = int(counts.sum()), len(counts)
-        summaries.append(ColumnSummary(**dict(column), missing=real.rows - filled, distinct=distinct))
+            values = real.column(column.name)[~np.isnan(real.column(column.name))]
+            distinct = len(np.unique(values))
+        summaries.append(ColumnSummary(**dict(column), missing=len(real) - len(values), distinct=distinct))
     return summaries
 
 
 def describe_other(source: Source, plan: Plan) -> TableSummary:
     raw = None
-    encoded: Table | Features
     try:
         raw = source.read(plan.names)
-        names = plan.counterparts(raw)
-        if plan.target:
-            encoded = encode_other(plan, plan.target.encoder, raw, source.describe(raw))
-        else:
-            encoded = encode_features(plan, raw, names)
+        encoded = encode_other(plan, raw, source.describe(raw))
     except InputError as error:
         return TableSummary(raw.rows if raw else None, problem=str(error))
-    matched = set(names.values())
+    matched = set(plan.counterparts(raw).values())
     extra = [name for name in raw.names if name not in matched]
     return TableSummary(raw.rows, encoded.gaps, encoded.mismatches, extra)

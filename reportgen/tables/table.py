@@ -1,71 +1,84 @@
-"""The typed, encoded tables that the evaluator works on. They are confidential, unlike the record."""
+"""A typed, encoded table. It has no target, and it is confidential, unlike the record."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from reportgen.record.inputs import Column, Input, Mismatch, Task, Unusable
+from reportgen.record.inputs import Input, Mismatch, Unusable
+from reportgen.tables.sampling import Floats, Rows, Sampling
 
-Floats = NDArray[np.float64]
+Gap = Literal["absent", "empty", "constant"]
 
 
 @dataclass(frozen=True)
 class Variable:
-    """How one feature, or the target, is encoded in every table.
+    """How one column is encoded in every table.
 
     Numbers are themselves, and dates are days since 1970 in UTC. Categories and booleans are codes:
-    code i is `labels[i]`, in order of real frequency, and code `len(labels)` pools all other values.
+    code i is `labels[i]`, in order of real frequency, and code `len(labels)` is any other value.
     A missing cell is NaN.
     """
 
     name: str
     kind: Literal["numeric", "categorical", "boolean", "date"]
-    labels: tuple[str, ...] = ()
+    labels: tuple[str, ...] = field(default=(), hash=False)
     keys_or_prose: bool = False
     """Whether the labels look like keys or sentences that happen to repeat."""
+    common: int | None = None
+    """How many of the first labels have enough real rows to learn from; None for all."""
 
     @property
     def coded(self) -> bool:
         return self.kind in ("categorical", "boolean")
 
-
-@dataclass(frozen=True)
-class Question:
-    """The features, in the real table's order, and the target, whose classes are never pooled."""
-
-    features: tuple[Variable, ...]
-    target: Variable
-    task: Task
-
-    @property
-    def names(self) -> list[str]:
-        return [feature.name for feature in self.features]
-
-    @property
-    def classes(self) -> int:
-        """0 for regression."""
-        return len(self.target.labels)
-
-    def outcomes(self, y: Floats) -> Floats:
-        """The target in the shape of a prediction: rows by outputs."""
-        return (
-            (y[:, None] == np.arange(self.classes)).astype(float) if self.task == "multiclass" else y[:, None]
-        )
+    def pooled(self, most: int | None = None) -> "Variable":
+        """With only the common labels, and at most `most` of them, so that all others share one code."""
+        return replace(self, labels=self.labels[: self.common][:most], common=None)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     input: Input
-    x: Floats
-    """Rows by features. A feature that is absent, or of a mismatched form, is all NaN."""
-    y: Floats
-    """Never NaN: rows with no target, or with a class that the real table lacks, are dropped."""
-    gaps: dict[str, Literal["absent", "empty", "constant"]] = field(default_factory=dict)
-    """Features that carry no information in this table."""
+    variables: tuple[Variable, ...]
+    cells: Floats
+    """Rows by variables, stored by column. One that is absent, or of a mismatched form, is all NaN."""
+    row_numbers: Rows
+    """Of each row, as a spreadsheet would show the file."""
+    gaps: dict[str, Gap] = field(default_factory=dict)
+    """Variables that carry no information in this table."""
     mismatches: dict[str, Mismatch] = field(default_factory=dict)
-    """Features written in another form than in the real table."""
+    """Variables written in another form than in the real table."""
+    unusable_targets: dict[str, Unusable] = field(default_factory=dict)
+    """Targets that no model can be fitted to in this table."""
+    left_out: dict[str, Any] = field(default_factory=dict)
+    """The Arrow cells, as read, of those real columns that are not variables and that this table has."""
+    sampling: Sampling = field(default_factory=Sampling)
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {variable.name: place for place, variable in enumerate(self.variables)}
+
+    def column(self, name: str) -> Floats:
+        return self.cells[:, self._places[name]]
+
+    def values(self, variables: Iterable[Variable], rows: Rows | slice = slice(None)) -> Floats:
+        """A copy of these cells, rows by variables. A pooled variable gets its pooled codes."""
+        wanted = tuple(variables)
+        places = np.array([self._places[variable.name] for variable in wanted], np.intp)
+        cells = self.cells[rows, places] if isinstance(rows, slice) else self.cells[np.ix_(rows, places)]
+        last_codes = [len(variable.labels) if variable.coded else np.inf for variable in wanted]
+        return np.minimum(cells, last_codes, out=cells)
+
+    def shared_variables(self) -> tuple[Variable, ...]:
+        """Those that this table has values of, in the real table's form."""
+        unusable = self.gaps.keys() | self.mismatches.keys()
+        return tuple(variable for variable in self.variables if variable.name not in unusable)
 
 
 @dataclass(frozen=True)
@@ -74,12 +87,3 @@ class UnusableTable:
     code: Unusable
     message: str
     """For the terminal only, since it can quote a path or a cell."""
-
-
-@dataclass(frozen=True)
-class Dataset:
-    question: Question
-    columns: list[Column]
-    real: Table
-    holdout: Table | None
-    candidates: dict[str, Table | UnusableTable]

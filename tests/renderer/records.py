@@ -100,7 +100,7 @@ def comparison(features, real, synthetic, model="random-forest", method="permuta
         )
         for feature, a, b, i, j in zip(features, real, synthetic, *ranks, strict=True)
     ]
-    return Comparison(
+    return Comparison(target="income",
         model=model, method=method, tuning=tuning, spearman=changed(metric(0.8), p_value=0.0001),
         kendall=metric(0.7), weighted_tau=metric(0.75), top_k=min(5, len(ks)), overlap=metric(0.8),
         jaccard=metric(0.67), overlap_curve=curve, importances=importances,
@@ -118,7 +118,7 @@ def bins(kind, labels=NAMES):
 def curve(feature, shown, slope=0.25):
     real = np.linspace(-0.2, 0.2, len(shown))
     spread = [0.01] * len(shown)
-    return Curve(
+    return Curve(target="income",
         feature=feature, outcome="yes", bins=shown, real=list(0.5 + real), synthetic=list(0.5 + slope * real),
         real_sd=spread, synthetic_sd=spread,
     )  # fmt: skip
@@ -151,11 +151,11 @@ def candidate(
         agreement=metric(0.9 * relative), relative_agreement=metric(relative, 1),
         train_rows=2400, agreement_rows=1200, findings=findings,
         reliance=[
-            Reliance(feature=feature, real=a, synthetic=b, noise=0.01, correlation=0.9)
+            Reliance(target="income", feature=feature, real=a, synthetic=b, noise=0.01, correlation=0.9)
             for feature, a, b in zip(features, real, synthetic, strict=True)
         ],
         models=[
-            ModelResult(
+            ModelResult(target="income",
                 model=model, tuning=tuning, hyperparameters=[{"max_depth": 8}], verdict=verdict,
                 relative_agreement=metric(relative, 1), flagged=flagged, scores=[score],
             )
@@ -168,7 +168,9 @@ def candidate(
         ],
         curves=[curve(feature, each) for feature, each in shown.items()],
         distributions=[
-            Distribution(feature=feature, bins=each, real=[0.12] * len(each), synthetic=[0.1] * len(each))
+            Distribution(
+target="income", feature=feature, bins=each, real=[0.12] * len(each), synthetic=[0.1] * len(each),
+)
             for feature, each in shown.items()
             if feature in flagged
         ],
@@ -225,7 +227,8 @@ def record(*candidates, **fields):
         "candidates": list(candidates),
         "ranking": [place(each.name) for each in candidates],
     }  # fmt: skip
-    return Record(**defaults | fields)
+    values = defaults | fields
+    return Record(**{"targets": [values["target"]]} | values)
 
 
 def five():

@@ -43,8 +43,7 @@ def load_column(real, synthetic=None, name="v", **options):
 
 
 def assert_same(table, expected):
-    np.testing.assert_array_equal(table.x, expected.x)
-    np.testing.assert_array_equal(table.y, expected.y)
+    np.testing.assert_array_equal(table.cells, expected.cells)
     assert (table.gaps, table.mismatches) == (expected.gaps, expected.mismatches)
 
 

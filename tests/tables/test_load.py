@@ -5,6 +5,7 @@ from reportgen.errors import InputError
 from reportgen.settings.tables import TableOptions
 from reportgen.tables.description import ColumnSummary
 from reportgen.tables.load import describe_tables
+from tests.simulated import audit
 from tests.tables.samples import assert_same, load, load_column, people, write
 
 REAL = people()
@@ -31,7 +32,7 @@ def with_target(values):
     ],
 )
 def test_task(values, asked, task, labels):
-    question = load(with_target(list(values)), task=asked).question
+    question = load(with_target(list(values)), task=asked).questions[0]
     assert (question.task, question.target.labels) == (task, labels)
 
 
@@ -64,24 +65,32 @@ def test_rows_without_a_usable_target_are_dropped_and_counted():
     real, synthetic = REAL.copy(), REAL.copy()
     real.loc[:9, "y"] = synthetic.loc[:6, "y"] = None
     synthetic.loc[7:9, "y"] = "maybe"
-    dataset, expected = load(real, synthetic), load(REAL[10:]).real
-    assert_same(dataset.real, expected)
-    assert_same(dataset.candidates["s"], expected)
-    given = dataset.candidates["s"].input
+    dataset = load(real, synthetic)
+    for table in (dataset.real, dataset.candidates["s"]):
+        assert dataset.questions[0].rows(table).tolist() == list(range(10, 120))
+    record = audit(real, synthetic).record
+    given = record.candidates[0].input
     assert (given.rows, given.rows_without_target, given.rows_with_unknown_class) == (120, 7, 3)
-    assert dataset.real.input.rows_without_target == 10
+    assert record.real.rows_without_target == 10
+
+
+def test_a_column_that_is_constant_where_the_target_is_known_is_no_feature():
+    dataset = load(REAL.assign(y=REAL.y.where(REAL.member)))
+    assert "member" not in dataset.questions[0].names
+    assert [column.name for column in dataset.columns if column.reason == "constant"] == ["member"]
 
 
 def test_a_synthetic_target_with_one_value_is_usable():
-    assert set(load(REAL, REAL.assign(y="stay"), target="y").candidates["s"].y) < {0, 1}
-    assert set(load(REAL, REAL.assign(net_income=0), target="net_income").candidates["s"].y) == {0}
+    for name, value in {"y": "stay", "net_income": 0}.items():
+        table = load(REAL, REAL.assign(**{name: value}), target=name).candidates["s"]
+        assert (len(set(table.column(name))), table.unusable_targets) == (1, {})
 
 
 def test_gaps():
     synthetic = REAL.drop(columns="age").assign(net_income=None, home_town="Oslo")
     table = load(REAL, synthetic).candidates["s"]
     assert table.gaps == {"age": "absent", "net_income": "empty", "home_town": "constant"}
-    assert np.isnan(table.x[:, :2]).all()
+    assert np.isnan(table.cells[:, :2]).all()
 
 
 SECONDS = RNG.integers(1_500_000_000, 1_700_000_000, 400)
@@ -120,7 +129,7 @@ DATES = SECONDS.astype("datetime64[s]")
 def test_mismatch_of_form_is_told_from_a_bad_generator(real, synthetic, mismatch):
     table = load_column(real, synthetic).candidates["s"]
     assert table.mismatches.get("v") == mismatch
-    assert np.isnan(table.x[:, 0]).all() == (mismatch is not None)
+    assert np.isnan(table.cells[:, 0]).all() == (mismatch is not None)
     assert not table.gaps
 
 
@@ -160,15 +169,15 @@ def test_a_holdout_must_match():
             load(REAL, holdout=holdout)
 
 
-@pytest.mark.parametrize(("target", "task"), [("y", "binary"), (None, None)])
-def test_description(tmp_path, target, task):
+@pytest.mark.parametrize(("target", "tasks"), [(["y"], {"y": "binary"}), ([], {})])
+def test_description(tmp_path, target, tasks):
     real = REAL.assign(key=range(120))
     others = {
         "s": REAL.drop(columns="age").assign(joined="soon", new=1),
         "bad": write(tmp_path / "e.csv", ""),
     }
     description = describe_tables(real, others, None, None, TableOptions(target=target))
-    assert (description.rows, description.task) == (120, task)
+    assert (description.rows, description.tasks) == (120, tasks)
     assert description.columns[2] == ColumnSummary("home_town", "categorical", True, None, 1, 4)
     assert description.columns[6] == ColumnSummary("key", "identifier", False, "identifier", 0, 120)
     fit = description.synthetic["s"]

@@ -30,7 +30,7 @@ def path(tmp_path_factory):
 def test_numbers_survive_a_file(path, numbers, dialect):
     frame = beside_target(numbers).assign(half=0.5)
     write(path, csv_text(frame, sep=dialect[0], decimal=dialect[1]))
-    assert load(path, kind="v=numeric").real.x[:, 0].tolist() == numbers
+    assert load(path, kind="v=numeric").real.cells[:, 0].tolist() == numbers
 
 
 @quick
@@ -38,7 +38,7 @@ def test_numbers_survive_a_file(path, numbers, dialect):
 def test_labels_survive_a_file(path, labels, separator):
     frame = beside_target([f"<{label}>" for label in labels])
     dataset, expected = load(write(path, csv_text(frame, sep=separator))), load(frame)
-    assert dataset.question == expected.question
+    assert dataset.questions[0] == expected.questions[0]
     assert_same(dataset.real, expected.real)
 
 
@@ -86,7 +86,7 @@ def test_any_cells_are_encoded_or_explained(real, synthetic):
         assert "column 'v'" in str(error)
     else:
         for table in (dataset.real, dataset.candidates["s"]):
-            assert not np.isinf(table.x.astype(np.float32)).any()
+            assert not np.isinf(table.cells.astype(np.float32)).any()
 
 
 @settings(quick, max_examples=150)
@@ -102,4 +102,4 @@ def test_a_damaged_file_is_read_or_explained(path, start, length, patch):
     except InputError as error:
         assert path.name in str(error)
     else:
-        assert dataset.real.x.shape == (len(dataset.real.y), len(dataset.question.features))
+        assert dataset.real.cells.shape == (dataset.real.input.rows, len(dataset.real.variables))

@@ -4,17 +4,49 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from reportgen.evaluator.checks.check import Result
 from reportgen.evaluator.study.association import associations
 from reportgen.evaluator.study.intervals import mean_of_defined, undefined
+from reportgen.evaluator.study.study import Study, once, sampled_column, sampled_rows
 from reportgen.record.base import Metric
 from reportgen.record.columns import ColumnDistance, PairDifferences
-from reportgen.tables.table import Floats, Variable
+from reportgen.record.findings import Finding
+from reportgen.rules import columns as rules
+from reportgen.tables.sampling import Floats
+from reportgen.tables.table import Table, Variable
 
 MAX_PAIR_ROWS = 10_000
 REFERENCE_SPLITS = 4
-# A column is off when its distance is both large and well beyond sampling noise.
-OFF_DISTANCE = 0.1
-OFF_FACTOR = 2.5
+
+
+def check_columns(study: Study, table: Table) -> Result:
+    drifted = drifted_columns(study)
+    findings = [Finding(code="holdout-drift", severity="note", names=drifted)] if drifted else []
+    return Result(findings, {"column_distances": column_distances(study, table)})
+
+
+@once
+def column_distances(study: Study, table: Table) -> list[ColumnDistance]:
+    return [each.compare(sampled_column(study, table, each.variable)) for each in _comparers(study)]
+
+
+@once
+def drifted_columns(study: Study) -> list[str]:
+    """Features whose holdout values hardly overlap the real table's, such as later dates."""
+    if study.dataset.holdout is None:
+        return []
+    features = {name for question in study.dataset.questions for name in question.names}
+    return [
+        each.column
+        for each in column_distances(study, study.dataset.holdout)
+        if each.column in features and each.off and (each.distance.value or 0) > rules.DRIFT_DISTANCE
+    ]
+
+
+@once
+def _comparers(study: Study) -> list["ColumnComparer"]:
+    rng, variables = study.generator("halves"), [variable.pooled() for variable in study.variables]
+    return [ColumnComparer(sampled_column(study, study.real, each), each, rng) for each in variables]
 
 
 class ColumnComparer:
@@ -49,7 +81,7 @@ class ColumnComparer:
             value = self._distance(self.sorted, present)
             reference = min(self.between_halves * _size_factor(len(self.sorted), len(present)), 1)
             distance = Metric(value=value, ceiling=reference)
-            off = max(value, abs(missing_gap)) > max(OFF_DISTANCE, OFF_FACTOR * reference)
+            off = max(value, abs(missing_gap)) > max(rules.OFF_DISTANCE, rules.OFF_FACTOR * reference)
         return ColumnDistance(
             column=self.variable.name,
             measure="tvd" if self.variable.coded else "ks",
@@ -64,9 +96,10 @@ def _size_factor(real_rows: int, synthetic_rows: int) -> float:
     return float(np.sqrt((1 + real_rows / synthetic_rows) / 4))
 
 
-def pair_differences(real: Floats, synthetic: Floats, variables: Sequence[Variable]) -> PairDifferences:
-    """Both tables' rows must be in random order."""
-    real, synthetic = real[:MAX_PAIR_ROWS], synthetic[:MAX_PAIR_ROWS]
+def pair_differences(study: Study, table: Table, variables: Sequence[Variable]) -> PairDifferences:
+    real, synthetic = (
+        each.values(variables, sampled_rows(study, each)[:MAX_PAIR_ROWS]) for each in (study.real, table)
+    )
 
     def gaps(first: Floats, second: Floats) -> Floats:
         gap = np.abs(associations(first, variables) - associations(second, variables))

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from reportgen.evaluator.disclosure.copies import SIGNIFICANT, CopyEstimate
+from reportgen.evaluator.disclosure.copies import CopyEstimate
 from reportgen.evaluator.disclosure.space import Points, Space, extended, squared_distances
-from reportgen.evaluator.study.sampling import Rows, generator, sample_rows
+from reportgen.evaluator.study.seeds import generator, sample_rows
 from reportgen.record.base import Metric
-from reportgen.tables.table import Floats, Table
+from reportgen.rules import disclosure as rules
+from reportgen.tables.sampling import Floats, Rows
+from reportgen.tables.table import Table
 
 MAX_QUERIES = 1000
 MIN_QUERIES = 150
@@ -21,7 +23,7 @@ def _nearest(queries: Points, space: Space, table: Table, skip: Rows | None = No
     best, which = np.full(len(queries), np.inf), np.zeros(len(queries), np.intp)
     block = max(BLOCK_CELLS // max(queries.shape), 1)
     everyone = np.arange(len(queries))
-    for start in range(0, len(table.y), block):
+    for start in range(0, len(table), block):
         distances = squared_distances(queries, extended(space.place(table, slice(start, start + block))))
         if skip is not None:
             inside = (skip >= start) & (skip < start + block)
@@ -37,13 +39,13 @@ class NearCopyCheck:
 
     def __init__(self, real: Table, holdout: Table, space: Space, seed: int) -> None:
         self.real, self.holdout, self.space, self.seed = real, holdout, space, seed
-        self.expected = len(real.y) / (len(real.y) + len(holdout.y))
+        self.expected = len(real) / (len(real) + len(holdout))
         # A holdout from another period is farther from all rows, the real ones too. That is not copying.
         self.control, self.control_error = self._share_nearer_training(real)
 
     def _share_nearer_training(self, table: Table) -> tuple[float, float]:
-        most = int(np.clip(MAX_PAIRS // (len(self.real.y) + len(self.holdout.y)), MIN_QUERIES, MAX_QUERIES))
-        rows = sample_rows(len(table.y), most, generator(self.seed, "near copies"))
+        most = int(np.clip(MAX_PAIRS // (len(self.real) + len(self.holdout)), MIN_QUERIES, MAX_QUERIES))
+        rows = sample_rows(len(table), most, generator(self.seed, "near copies"))
         queries = extended(self.space.place(table, rows))
         to_training, training_row = _nearest(
             queries, self.space, self.real, rows if table is self.real else None
@@ -62,7 +64,7 @@ class NearCopyCheck:
 
     def assess(self, synthetic: Table) -> CopyEstimate:
         share, error = self._share_nearer_training(synthetic)
-        drifted = self.control - self.expected > SIGNIFICANT / 2 * self.control_error
+        drifted = self.control - self.expected > rules.SIGNIFICANT / 2 * self.control_error
         baseline = self.control if drifted else self.expected
         metric = Metric(
             value=self._at_equal_sizes(share),
@@ -71,5 +73,5 @@ class NearCopyCheck:
             ceiling=self._at_equal_sizes(baseline),
             chance=0.5,
         )
-        significant = share - baseline > SIGNIFICANT * error
+        significant = share - baseline > rules.SIGNIFICANT * error
         return CopyEstimate(metric, (share - baseline) / (1 - baseline) if significant else 0.0)

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from reportgen.evaluator.study.sampling import Rows, generator, sample_rows
-from reportgen.tables.table import Floats, Question, Table
+from reportgen.evaluator.study.seeds import generator, sample_rows
+from reportgen.tables.sampling import Rows
+from reportgen.tables.table import Table, Variable
 
 Points = NDArray[np.float32]
 
@@ -16,9 +17,8 @@ MAX_DEVIATIONS = 6
 class Space:
     """Places rows so that a standard deviation, or another category, is about one unit of distance."""
 
-    def __init__(self, real: Table, question: Question, features: tuple[int, ...], seed: int) -> None:
-        self.features = features
-        variables = [*(question.features[feature] for feature in features), question.target]
+    def __init__(self, real: Table, variables: tuple[Variable, ...], seed: int) -> None:
+        self.variables = variables = tuple(variable.pooled() for variable in variables)
         self.numeric = np.flatnonzero([not variable.coded for variable in variables])
         levels = [
             (column, code)
@@ -27,7 +27,7 @@ class Space:
             for code in range(min(len(variable.labels), MAX_LEVELS))
         ]
         self.level_columns, self.level_codes = np.array(levels, np.intp).reshape(-1, 2).T
-        sample = self._cells(real, sample_rows(len(real.y), SCALE_ROWS, generator(seed, "scale")))
+        sample = real.values(variables, sample_rows(len(real), SCALE_ROWS, generator(seed, "scale")))
         numbers = np.ma.masked_invalid(sample[:, self.numeric])
         self.centre = np.ma.filled(numbers.mean(axis=0), 0)
         spread = np.ma.filled(numbers.std(axis=0), 0)
@@ -35,11 +35,8 @@ class Space:
         self.with_gaps = self.numeric[np.isnan(sample[:, self.numeric]).any(axis=0)]
         self.dimensions = len(self.numeric) + len(self.with_gaps) + len(levels)
 
-    def _cells(self, table: Table, rows: Rows | slice) -> Floats:
-        return np.column_stack([table.x[rows][:, self.features], table.y[rows]])
-
     def place(self, table: Table, rows: Rows | slice) -> Points:
-        cells = self._cells(table, rows)
+        cells = table.values(self.variables, rows)
         deviations = (cells[:, self.numeric] - self.centre) / self.spread
         parts = [
             np.nan_to_num(np.clip(deviations, -MAX_DEVIATIONS, MAX_DEVIATIONS)),

@@ -9,8 +9,11 @@ from reportgen.evaluator.fitting.measure import Measurement, Probe, measure
 from reportgen.evaluator.fitting.scoring import score
 from reportgen.evaluator.models import Fitted, fit
 from reportgen.evaluator.models.choices import Model
-from reportgen.evaluator.study.sampling import TRAIN_SHARE, Rows, generator
-from reportgen.tables.table import Floats, Question, Table
+from reportgen.evaluator.study.examples import Examples
+from reportgen.evaluator.study.seeds import generator
+from reportgen.evaluator.study.splits import TRAIN_SHARE
+from reportgen.tables.question import Question
+from reportgen.tables.sampling import Floats, Rows
 
 
 @dataclass(frozen=True)
@@ -20,11 +23,16 @@ class TrainingRows:
     x: Floats
     y: Floats
     orders: list[Rows]
+    weights: Floats | None
+    """None when all rows weigh the same."""
 
     @classmethod
-    def of(cls, table: Table, orders: list[Rows]) -> Self:
+    def of(cls, examples: Examples, orders: list[Rows]) -> Self:
         used = np.unique(np.concatenate(orders))
-        return cls(table.x[used], table.y[used], [used.searchsorted(order) for order in orders])
+        weights = examples.table.sampling.take(used).weights
+        return cls(
+            examples.x(used), examples.y[used], [used.searchsorted(order) for order in orders], weights
+        )
 
     @property
     def rows(self) -> int:
@@ -32,21 +40,35 @@ class TrainingRows:
 
 
 @dataclass(frozen=True)
+class Side:
+    """The table that a job trains on."""
+
+    role: Literal["real", "synthetic"]
+    name: str = ""
+    """The candidate's."""
+
+    def __str__(self) -> str:
+        return "the real table" if self.role == "real" else f"the table {self.name!r}"
+
+
+REAL = Side("real")
+
+
+@dataclass(frozen=True)
 class Workload:
-    """All the data that jobs need. A cluster is sent it once."""
+    """All the data that one question's jobs need. A cluster is sent it once."""
 
     question: Question
     seed: int
     models: list[Model]
-    sources: dict[str | None, TrainingRows]
-    """By candidate; None is the real table."""
+    training: dict[Side, TrainingRows]
     probes: list[Probe]
     """By run."""
 
 
 @dataclass(frozen=True)
 class Job:
-    source: str | None
+    side: Side
     run: int
     model: int
     rows: int
@@ -59,12 +81,11 @@ class Job:
 
 
 def _fit(workload: Workload, job: Job) -> Fitted:
-    source, model = workload.sources[job.source], workload.models[job.model]
-    rows = source.orders[job.run][job.start : job.start + job.rows]
+    training, model = workload.training[job.side], workload.models[job.model]
+    rows = training.orders[job.run][job.start : job.start + job.rows]
     # No candidate's name enters the seed, so neither its name nor its company changes its figures.
-    side = "real" if job.source is None else "synthetic"
-    seed = int(generator(workload.seed, "fit", side, job.run, job.start).integers(2**31))
-    return fit(model.tuned(job.choice), workload.question, source.x[rows], source.y[rows], seed)
+    seed = int(generator(workload.seed, "fit", job.side.role, job.run, job.start).integers(2**31))
+    return fit(model.tuned(job.choice), workload.question, training.x[rows], training.y[rows], seed)
 
 
 def measure_job(workload: Workload, job: Job) -> Measurement:
@@ -76,7 +97,7 @@ def measure_job(workload: Workload, job: Job) -> Measurement:
 
 def validate_job(workload: Workload, job: Job) -> float:
     """The score of the job's hyperparameters on a part of its own training rows, never on test rows."""
-    source, fitted_on = workload.sources[job.source], int(job.rows * TRAIN_SHARE)
-    held_back = source.orders[job.run][fitted_on : job.rows]
-    predictions = _fit(workload, replace(job, rows=fitted_on)).predict(source.x[held_back])
-    return score(workload.probes[job.run].scoring, workload.question, source.y[held_back], predictions)
+    training, fitted_on = workload.training[job.side], int(job.rows * TRAIN_SHARE)
+    held_back = training.orders[job.run][fitted_on : job.rows]
+    predictions = _fit(workload, replace(job, rows=fitted_on)).predict(training.x[held_back])
+    return score(workload.probes[job.run].scoring, workload.question, training.y[held_back], predictions)

@@ -11,7 +11,8 @@ from reportgen.evaluator.fitting.scoring import score, scores
 from reportgen.evaluator.models import Fitted
 from reportgen.evaluator.models.form import Substitute
 from reportgen.record.importances import Method
-from reportgen.tables.table import Floats, Question
+from reportgen.tables.question import Question
+from reportgen.tables.sampling import Floats
 
 # Columns are taken in groups whose predictions are about this many numbers.
 _GROUP_NUMBERS = 1 << 21
@@ -33,6 +34,8 @@ class Probe:
     scoring: str
     donors: Floats | None = None
     """Where shuffled values come from, if not from `x`."""
+    weights: Floats | None = None
+    """Of the rows; None when all weigh the same."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.metrics import get_scorer, get_scorer_names
 
 from reportgen.errors import InputError, suggestion
-from reportgen.tables.table import Floats, Question
+from reportgen.tables.question import Question
+from reportgen.tables.sampling import Floats
 
 # Each takes y [rows] and predictions [..., rows, outputs], and gives a score per leading index.
 _Scorer = Callable[[Question, Floats, Floats], Floats]

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from reportgen.evaluator.fitting.jobs import Job, Workload, measure_job, validate_job
+from reportgen.evaluator.fitting.jobs import REAL, Job, Side, Workload, measure_job, validate_job
 from reportgen.evaluator.fitting.measure import Measurement
 from reportgen.evaluator.fitting.workers import Workers
 from reportgen.record.importances import Tuning
@@ -33,7 +33,7 @@ class Roles(Generic[T]):
 class Trial:
     """One candidate, as one model under one set of hyperparameters sees it."""
 
-    candidate: str
+    candidate: Side
     model: int
     tuning: Tuning
     rows: int
@@ -41,42 +41,51 @@ class Trial:
     choices: tuple[int | None, ...]
     """Each run's hyperparameters."""
 
+    @property
+    def leads(self) -> bool:
+        """Whether its agreement, reliance and curves are the ones that stand for the candidate."""
+        return self.model == 0 and self.tuning == "default"
 
-def run_trials(pool: Workers, options: AuditOptions) -> dict[Trial, list[Roles[Measurement]]]:
-    """A candidate's first trial is the one that carries its verdict."""
-    workload = pool.workload
+
+@dataclass(frozen=True)
+class Fits:
+    """One trial's measurements, by run."""
+
+    trial: Trial
+    runs: list[Roles[Measurement]]
+
+
+def run_trials(pool: Workers, workload: Workload, options: AuditOptions) -> list[Fits]:
     trials = [
-        _default_trial(workload, candidate, model, options)
-        for candidate in workload.sources
-        if candidate is not None
+        _default_trial(workload, side, model, options)
+        for side in workload.training
+        if side != REAL
         for model in range(len(workload.models))
     ]
     if options.tune:
-        trials = _with_tuned(trials, pool)
-    all_rows = min(workload.sources[None].rows, options.max_train_rows)
+        trials = _with_tuned(trials, pool, workload)
+    all_rows = min(workload.training[REAL].rows, options.max_train_rows)
     plans = {trial: [_jobs(trial, run, all_rows) for run in range(options.runs)] for trial in trials}
     roles = [role.name for role in fields(Roles)]
-    done = pool.run(
-        measure_job, (getattr(run, role) for plan in plans.values() for run in plan for role in roles)
-    )
-    return {
-        trial: [Roles(*(done[getattr(run, role)] for role in roles)) for run in plan]
+    jobs = (getattr(run, role) for plan in plans.values() for run in plan for role in roles)
+    done = pool.run(measure_job, workload, jobs)
+    return [
+        Fits(trial, [Roles(*(done[getattr(run, role)] for role in roles)) for run in plan])
         for trial, plan in plans.items()
-    }
+    ]
 
 
-def _default_trial(workload: Workload, candidate: str, model: int, options: AuditOptions) -> Trial:
-    real_rows = workload.sources[None].rows
-    rows = min(real_rows, workload.sources[candidate].rows, options.max_train_rows)
+def _default_trial(workload: Workload, candidate: Side, model: int, options: AuditOptions) -> Trial:
+    real_rows = workload.training[REAL].rows
+    rows = min(real_rows, workload.training[candidate].rows, options.max_train_rows)
     return Trial(candidate, model, "default", rows, min(rows, real_rows // 2), (None,) * options.runs)
 
 
 def _jobs(trial: Trial, run: int, all_rows: int) -> Roles[Job]:
-    leads = trial.model == 0 and trial.tuning == "default"
     real = Job(
-        None, run, trial.model, trial.rows, 0, trial.choices[run], "curves" if leads else "importances"
+        REAL, run, trial.model, trial.rows, 0, trial.choices[run], "curves" if trial.leads else "importances"
     )
-    synthetic = replace(real, source=trial.candidate)
+    synthetic = replace(real, side=trial.candidate)
     half = replace(real, rows=trial.half_rows, extent="importances")
     halves_are_full = trial.half_rows == trial.rows
     return Roles(
@@ -86,23 +95,25 @@ def _jobs(trial: Trial, run: int, all_rows: int) -> Roles[Job]:
         half_b=replace(half, start=trial.half_rows),
         half_synthetic=synthetic
         if halves_are_full
-        else replace(half, source=trial.candidate, extent="effects"),
+        else replace(half, side=trial.candidate, extent="effects"),
         all_real=real if all_rows == trial.rows else replace(real, rows=all_rows, extent="effects"),
     )
 
 
-def _with_tuned(trials: list[Trial], pool: Workers) -> list[Trial]:
+def _with_tuned(trials: list[Trial], pool: Workers, workload: Workload) -> list[Trial]:
     """Tune inside each run, since every real row is a test row in one run or another."""
     searches: dict[tuple[Trial, Tuning], list[list[Job]]] = {}
     for trial in trials:
-        space = range(len(pool.workload.models[trial.model].spec.search_space))
-        sides: dict[Tuning, str | None] = {"real": None, "synthetic": trial.candidate} if space else {}
-        for tuning, source in sides.items():
+        space = range(len(workload.models[trial.model].spec.search_space))
+        sides: dict[Tuning, Side] = {"real": REAL, "synthetic": trial.candidate} if space else {}
+        for tuning, side in sides.items():
             searches[trial, tuning] = [
-                [Job(source, run, trial.model, trial.rows, choice=choice) for choice in space]
+                [Job(side, run, trial.model, trial.rows, choice=choice) for choice in space]
                 for run in range(len(trial.choices))
             ]
-    scores = pool.run(validate_job, (job for runs in searches.values() for run in runs for job in run))
+    scores = pool.run(
+        validate_job, workload, (job for runs in searches.values() for run in runs for job in run)
+    )
 
     def best(jobs: list[Job]) -> int | None:
         return max(jobs, key=lambda job: np.nan_to_num(scores[job], nan=-np.inf)).choice

@@ -3,9 +3,9 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import ThreadpoolController, threadpool_limits
@@ -22,22 +22,31 @@ WAIT_SECONDS = 10
 
 
 class Workers:
-    def __init__(self, workload: Workload, progress: Progress | None) -> None:
-        self.workload, self.progress = workload, progress
+    def __init__(self, jobs: int, client: Any, progress: Progress | None) -> None:
+        """`client` is Dask's, or None for `jobs` threads."""
+        self.jobs, self.client, self.progress = jobs, client, progress
         self.done = self.planned = 0
 
-    def run(self, function: Callable[[Workload, Job], Result], jobs: Iterable[Job]) -> dict[Job, Result]:
+    def run(
+        self, function: Callable[[Workload, Job], Result], workload: Workload, jobs: Iterable[Job]
+    ) -> dict[Job, Result]:
         # The largest first, so that no core waits for a long last job.
         ordered = sorted(dict.fromkeys(jobs), key=lambda job: -job.rows)
         self.planned += len(ordered)
-        calls = (delayed(_on_one_core)(function, self.workload, job) for job in ordered)
+        calls = (delayed(_on_one_core)(function, workload, job) for job in ordered)
         results = {}
-        for job, result in Parallel(return_as="generator_unordered", batch_size=1)(calls):
-            results[job] = result
-            self.done += 1
-            if self.progress:
-                self.progress(self.done, self.planned)
+        with self._backend(workload):
+            for job, result in Parallel(return_as="generator_unordered", batch_size=1)(calls):
+                results[job] = result
+                self.done += 1
+                if self.progress:
+                    self.progress(self.done, self.planned)
         return results
+
+    def _backend(self, workload: Workload) -> AbstractContextManager[Any]:
+        if self.client is None:
+            return parallel_config("threading", n_jobs=self.jobs)
+        return parallel_config("dask", client=self.client, scatter=[workload], n_jobs=-1)
 
 
 def _on_one_core(
@@ -48,9 +57,8 @@ def _on_one_core(
         try:
             return job, function(workload, job)
         except Exception as error:  # a user's estimator can raise anything
-            table = "the real table" if job.source is None else f"the table {job.source!r}"
             raise ReportgenError(
-                f"The model {workload.models[job.model].name} failed on {table}: {first_line(error)}."
+                f"The model {workload.models[job.model].name} failed on {job.side}: {first_line(error)}."
             ) from error
 
 
@@ -60,20 +68,17 @@ def _thread_pools() -> ThreadpoolController:
 
 
 @contextmanager
-def workers(workload: Workload, options: WorkerOptions, progress: Progress | None) -> Iterator[Workers]:
+def workers(options: WorkerOptions, progress: Progress | None) -> Iterator[Workers]:
     with ExitStack() as stack:
         # Both of these are process-wide, so they are set and restored here and not by racing threads.
         stack.enter_context(threadpool_limits(1))
         stack.enter_context(warnings.catch_warnings(record=True, action="ignore"))
-        if options.scheduler:
-            stack.enter_context(_on_cluster(workload, options.scheduler))
-        else:
-            stack.enter_context(parallel_config("threading", n_jobs=options.jobs))
-        yield Workers(workload, progress)
+        client = stack.enter_context(_on_cluster(options.scheduler)) if options.scheduler else None
+        yield Workers(options.jobs, client, progress)
 
 
 @contextmanager
-def _on_cluster(workload: Workload, address: str) -> Iterator[None]:
+def _on_cluster(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
@@ -87,7 +92,6 @@ def _on_cluster(workload: Workload, address: str) -> Iterator[None]:
     try:
         with client:
             client.wait_for_workers(1, timeout=WAIT_SECONDS)
-            with parallel_config("dask", client=client, scatter=[workload], n_jobs=-1):
-                yield
+            yield client
     except (TimeoutError, CancelledError):
         raise ReportgenError(f"The Dask cluster at {address} has no worker, or lost all of them.") from None

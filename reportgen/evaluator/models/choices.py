@@ -8,10 +8,8 @@ import numpy as np
 
 from reportgen.errors import InputError
 from reportgen.evaluator.models import ModelSpec, resolve_model
-from reportgen.evaluator.study.sampling import Split
+from reportgen.evaluator.study.experiment import Experiment
 from reportgen.record.importances import Method
-from reportgen.settings.audit import AuditOptions
-from reportgen.tables.table import Dataset
 
 TRIAL_ROWS = 200
 WORDS = {"true": True, "false": False, "none": None, "null": None}
@@ -27,15 +25,17 @@ class Model:
         return self.spec if choice is None else self.spec.with_hyperparameters(self.spec.search_space[choice])
 
 
-def choose_models(dataset: Dataset, split: Split, options: AuditOptions) -> list[Model]:
-    real = dataset.real
-    # The rarest classes must be there too, or a classifier's trial could see one class only.
-    one_of_each = np.unique(real.y, return_index=True)[1] if dataset.question.classes else split.train[:0]
-    rows = np.union1d(split.train[:TRIAL_ROWS], one_of_each)
+def choose_models(experiment: Experiment) -> list[Model]:
+    question, real, options = experiment.question, experiment.real, experiment.options
+    rows = experiment.splits[0].train[:TRIAL_ROWS]
+    if question.classes:
+        # The rarest classes must be there too, or a classifier's trial could see one class only.
+        rows = np.append(rows, real.rows[np.unique(real.y[real.rows], return_index=True)[1]])
+    rows = np.unique(rows)
     given = [model for at, model in enumerate(options.model) if model not in options.model[:at]]
     models: list[Model] = []
     for model, hyperparameters in zip(given, _hyperparameters(given, options.param), strict=True):
-        spec = resolve_model(model, hyperparameters, dataset.question, real.x[rows], real.y[rows])
+        spec = resolve_model(model, hyperparameters, question, real.x(rows), real.y[rows])
         namesakes = sum(other.spec.name == spec.name for other in models)
         methods = tuple(
             method for method in dict.fromkeys(options.method or spec.methods) if method in spec.methods

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
-from reportgen.tables.table import Question
+from reportgen.tables.question import Question
 
 Family = Literal["forest", "tree", "boosting", "histogram"]
 

@@ -16,7 +16,8 @@ from reportgen.evaluator.models.linear import linear_form
 from reportgen.evaluator.models.prepare import prepared
 from reportgen.evaluator.models.spec import ModelSpec
 from reportgen.record.importances import Method
-from reportgen.tables.table import Floats, Question
+from reportgen.tables.question import Question
+from reportgen.tables.sampling import Floats
 
 _CHECKED_ROWS = 256
 _TINY_SPREAD = 1e-4

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from reportgen.record.importances import Method
-from reportgen.tables.table import Floats
+from reportgen.tables.sampling import Floats
 
 Substitute = Callable[[Floats, int, Floats], tuple[Floats, Floats]]
 """From x, a first column and donors [donors, rows, columns] for the columns from there on, to the

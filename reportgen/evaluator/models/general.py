@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from reportgen.tables.table import Floats
+from reportgen.tables.sampling import Floats
 
 _BATCH_CELLS = 1 << 19
 

@@ -6,7 +6,9 @@ from typing import Any, Literal
 import numpy as np
 
 from reportgen.evaluator.models.levels import MIN_LEVELS, level_means
-from reportgen.tables.table import Floats, Question, Variable
+from reportgen.tables.question import Question
+from reportgen.tables.sampling import Floats
+from reportgen.tables.table import Variable
 
 _FLOAT32_MAX = float(np.finfo(np.float32).max)
 _SECONDS_PER_DAY = 86_400

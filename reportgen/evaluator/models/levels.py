@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reportgen.tables.table import Floats
+from reportgen.tables.sampling import Floats
 
 # With fewer levels, a few splits separate them in any order.
 MIN_LEVELS = 12

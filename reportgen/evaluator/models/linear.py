@@ -8,7 +8,7 @@ from sklearn.base import is_classifier
 from reportgen.evaluator.models.families import lineage
 from reportgen.evaluator.models.form import Form, identity, logistic
 from reportgen.evaluator.models.inputs import Design
-from reportgen.tables.table import Floats
+from reportgen.tables.sampling import Floats
 
 
 def linear_form(estimator: Any, design: Design, training: Floats) -> Form | None:

@@ -8,7 +8,7 @@ from sklearn.base import clone
 
 from reportgen.errors import InputError
 from reportgen.evaluator.models.families import lineage, tree_family
-from reportgen.tables.table import Question
+from reportgen.tables.question import Question
 
 
 def prepared(template: Any, question: Question, classes: np.ndarray, seed: int) -> Any:

@@ -15,7 +15,8 @@ from reportgen.evaluator.models.fitted import Fitted, fit
 from reportgen.evaluator.models.inputs import Encoding
 from reportgen.evaluator.models.spec import ModelSpec
 from reportgen.record.importances import Method
-from reportgen.tables.table import Floats, Question
+from reportgen.tables.question import Question
+from reportgen.tables.sampling import Floats
 
 _TREE_METHODS: tuple[Method, ...] = ("permutation", "impurity", "shap")
 _LINEAR_METHODS: tuple[Method, ...] = ("permutation", "coefficient", "shap")

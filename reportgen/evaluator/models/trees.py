@@ -11,7 +11,7 @@ from reportgen.evaluator.models.form import Form, Link, identity, logistic, shar
 from reportgen.evaluator.models.inputs import Codes
 from reportgen.evaluator.models.kernels.substitution import substitute
 from reportgen.evaluator.models.kernels.trees import LEAF, NUMERIC, Trees, summable
-from reportgen.tables.table import Floats
+from reportgen.tables.sampling import Floats
 
 
 class Flat(NamedTuple):

@@ -7,9 +7,12 @@ from scipy import stats
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from reportgen.tables.table import Floats, Variable
+from reportgen.evaluator.study.study import Study, once, sampled_rows
+from reportgen.rules import importances as rules
+from reportgen.tables.sampling import Floats
+from reportgen.tables.table import Variable
 
-STRONG = 0.7
+MAX_ROWS = 5000
 MAX_LEVELS = 20
 # Bounds the matrix of a table with very many categorical columns.
 MAX_INDICATORS = 4000
@@ -49,9 +52,25 @@ def associations(columns: Floats, variables: Sequence[Variable]) -> Floats:
     return np.where(both_numbers, np.copysign(strength, products[np.ix_(starts, starts)]), strength)
 
 
+@once
+def real_associations(study: Study) -> Floats:
+    """Among all the real table's variables."""
+    variables = [variable.pooled() for variable in study.variables]
+    return associations(study.real.values(variables, sampled_rows(study, study.real)[:MAX_ROWS]), variables)
+
+
+def among(study: Study, names: Sequence[str]) -> Floats:
+    """The real associations among these variables."""
+    place = {variable.name: at for at, variable in enumerate(study.variables)}
+    places = [place[name] for name in names]
+    return real_associations(study)[np.ix_(places, places)]
+
+
 def strong_partners(association: Floats, feature: int) -> list[int]:
     return [
-        int(other) for other in np.flatnonzero(np.abs(association[feature]) >= STRONG) if other != feature
+        int(other)
+        for other in np.flatnonzero(np.abs(association[feature]) >= rules.STRONG_ASSOCIATION)
+        if other != feature
     ]
 
 
@@ -62,7 +81,7 @@ def correlated_groups(association: Floats, names: list[str]) -> list[list[str]]:
     distances = squareform(1 - np.nan_to_num(np.abs(association)), checks=False)
     groups: dict[int, list[str]] = {}
     for name, group in zip(
-        names, fcluster(linkage(distances, "complete"), 1 - STRONG, "distance"), strict=True
+        names, fcluster(linkage(distances, "complete"), 1 - rules.STRONG_ASSOCIATION, "distance"), strict=True
     ):
         groups.setdefault(group, []).append(name)
     return [group for group in groups.values() if len(group) > 1]

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from reportgen.evaluator.study.sampling import FOLDS
+from reportgen.evaluator.study.splits import FOLDS
 from reportgen.record.base import Metric, Undefined
-from reportgen.tables.table import Floats
+from reportgen.tables.sampling import Floats
 
 # Runs share rows, so their spread understates the error (Nadeau and Bengio, 2003).
 SHARED_ROWS = 1 / (FOLDS - 1)

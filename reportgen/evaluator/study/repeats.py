@@ -1,40 +1,47 @@
 """Records that a table holds more than once. Left in, they would test a model on rows that it knows."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from reportgen.evaluator.disclosure.copies import Keys, row_keys
-from reportgen.evaluator.study.sampling import Rows
+from reportgen.evaluator.study.keys import Keys, keys_of, row_keys
+from reportgen.evaluator.study.study import Study, once, sampled_rows
+from reportgen.rules import repeats as rules
+from reportgen.tables.sampling import Floats, Rows
 from reportgen.tables.table import Table
 
-# A row that comes more often than this is a common kind of row, whose weight matters.
-MAX_REPEATS = 10
-MIN_REPEAT_SHARE = 0.01
-MIN_SAME_OUTCOME = 0.995
-MAX_CHANCE_SHARE = 0.1
+
+@once
+def distinct_rows(study: Study, table: Table) -> Rows:
+    """The rows to use: all of them or, if the real table repeats records, each record once."""
+    if not repeats_records(study):
+        return np.arange(len(table))
+    keys = row_keys(study, table, study.variables)
+    rows = first_of_each_record(keys)
+    if table is study.dataset.holdout:
+        return rows[~np.isin(keys[rows], row_keys(study, study.real, study.variables))]
+    return rows
 
 
 def first_of_each_record(keys: Keys) -> Rows:
-    _, first, place, counts = np.unique(keys, True, True, True)
-    kept = counts[place] > MAX_REPEATS
+    _, first, place, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+    kept = counts[place] > rules.MAX_REPEATS
     kept[first] = True
     return np.flatnonzero(kept)
 
 
-def repeats_records(sample: Table, rng: np.random.Generator) -> bool:
-    """Whether rows repeat because records were entered again, and not by chance in a table of few values.
+@once
+def repeats_records(study: Study) -> bool:
+    """Whether real rows repeat because records were entered again, and not by chance among few values.
 
-    Chance repeats survive shuffling each column, and often differ in their outcome.
+    Chance repeats survive shuffling each column, and often differ in the last one, which is a target.
     """
-
-    def repeats(table: Table) -> int:
-        return len(table.y) - len(np.unique(row_keys(table, tuple(range(table.x.shape[1])))))
-
-    whole_rows = repeats(sample)
-    if whole_rows < MIN_REPEAT_SHARE * len(sample.y):
+    sample = study.real.values(study.variables, sampled_rows(study, study.real))
+    whole_rows = _repeats(sample)
+    if whole_rows < rules.MIN_REPEAT_SHARE * len(sample):
         return False
-    features_only = replace(sample, y=np.zeros_like(sample.y))
-    shuffled = replace(features_only, x=rng.permuted(sample.x, axis=0))
-    same_outcome = whole_rows >= MIN_SAME_OUTCOME * repeats(features_only)
-    return same_outcome and repeats(shuffled) < MAX_CHANCE_SHARE * whole_rows
+    same_outcome = whole_rows >= rules.MIN_SAME_OUTCOME * _repeats(sample[:, :-1])
+    by_chance = _repeats(study.generator("repeats").permuted(sample[:, :-1], axis=0))
+    return same_outcome and by_chance < rules.MAX_CHANCE_SHARE * whole_rows
+
+
+def _repeats(cells: Floats) -> int:
+    return len(cells) - len(np.unique(keys_of(cells)))

@@ -5,7 +5,7 @@ import numpy as np
 from reportgen.evaluator.study.intervals import half_width
 from reportgen.record.audit import Candidate, Place
 from reportgen.record.base import BEST_TO_WORST
-from reportgen.tables.table import Floats
+from reportgen.tables.sampling import Floats
 
 
 def rank(candidates: list[Candidate], per_run: dict[str, Floats]) -> list[Place]:

@@ -60,7 +60,7 @@ def curve(say: Wording, target: Target, effect: Curve) -> Chart:
             plot.points(*line, f"{side}-line", color=mark["color"], linestyle=dashes)
         plot.points(*((spots, values) if upright else (values, spots)), side, linestyle="", **mark)
     feature = name(effect.feature, 28)
-    title = say(f"effects.{_likeness(effect)}", feature=feature)
+    title = say(f"effects.{effect.likeness or 'unjudged'}", feature=feature)
     return Chart(
         plot.figure, title, say("effects.reading", feature=feature), _legend(say, "real", "synthetic")
     )
@@ -83,33 +83,6 @@ def _predicted(say: Wording, target: Target, effect: Curve) -> str:
     if effect.outcome is None:
         return say("effects.unnamed")
     return say.plain(say("effects.probability", outcome=name(effect.outcome, 20)))
-
-
-def _likeness(effect: Curve) -> str:
-    """Curves of one shape that lie well apart must not be called the same."""
-    shape, lift = _shape(effect), np.mean(effect.synthetic) - np.mean(effect.real)
-    spread = np.hypot(effect.real_sd, effect.synthetic_sd).mean()
-    if shape in ("same", "noisy") and abs(lift) > max(0.17 * np.ptp(effect.real), spread):
-        return "higher" if lift > 0 else "lower"
-    return shape
-
-
-def _shape(effect: Curve) -> str:
-    """How the synthetic curve's shape compares, whatever its level."""
-    real, synthetic = (np.array(values) - np.mean(values) for values in (effect.real, effect.synthetic))
-    smaller, larger = sorted([np.ptp(real), np.ptp(synthetic)])
-    if larger <= 1e-9 * np.abs(effect.real).max():
-        return "flat"
-    if np.abs(real - synthetic).max() <= 0.17 * larger:
-        return "same"
-    if (np.abs(real - synthetic) <= np.hypot(effect.real_sd, effect.synthetic_sd)).all():
-        return "noisy"
-    correlation = np.corrcoef(real, synthetic)[0, 1] if smaller > 0.25 * larger else 0
-    if correlation < -0.5:
-        return "opposite"
-    if smaller < 0.7 * larger:
-        return "flatter" if np.ptp(synthetic) < np.ptp(real) else "steeper"
-    return "same" if correlation > 0.9 else "alike" if correlation > 0.6 else "different"
 
 
 def _binned_plot(

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from reportgen.errors import InputError
-from reportgen.record.inputs import Column, LeftOut, Mismatch
+from reportgen.record.inputs import Column, LeftOut, Mismatch, Task
 from reportgen.tables.encode.identifiers import are_keys_or_prose
 from reportgen.tables.encode.kinds import Typed, decide_kind
 from reportgen.tables.encode.metadata import Declared
@@ -25,6 +25,8 @@ class Encoder:
     """The real column, encoded."""
     categories: Categories | None = None
     date_layout: str | None = None
+    task: Task | None = None
+    """Set if the column is a target."""
 
     def encode(self, cells: Cells) -> tuple[Reading, Mismatch | None]:
         if self.categories:
@@ -40,7 +42,8 @@ class Encoder:
 def coded_encoder(cells: Cells, typed: Typed, pool: bool) -> Encoder:
     categories = Categories.learn(cells, typed.reading, pool)
     kind: Literal["boolean", "categorical"] = "boolean" if typed.kind == "boolean" else "categorical"
-    variable = Variable(cells.name, kind, categories.labels, are_keys_or_prose(cells.name, categories.labels))
+    keys_or_prose = are_keys_or_prose(cells.name, categories.labels[: categories.common])
+    variable = Variable(cells.name, kind, categories.labels, keys_or_prose, categories.common)
     return Encoder(variable, categories.encode(cells).reading, categories)
 
 
@@ -52,7 +55,7 @@ def gap_in(reading: Reading) -> Literal["empty", "constant"] | None:
     return "constant" if len(values) == len(reading.values) and np.ptp(values) == 0 else None
 
 
-def plan_feature(cells: Cells, declared: Declared) -> tuple[Column, Encoder | None]:
+def plan_column(cells: Cells, declared: Declared) -> tuple[Column, Encoder | None]:
     """The column's entry in the report and, if it is used, its encoder."""
     try:
         typed = decide_kind(cells, declared)
@@ -71,7 +74,7 @@ def plan_feature(cells: Cells, declared: Declared) -> tuple[Column, Encoder | No
         reason = gap_in(encoder.real)
     else:
         encoder = coded_encoder(cells, typed, pool=True)
-        all_rare = len(encoder.real.present) and not encoder.variable.labels
+        all_rare = len(encoder.real.present) and not encoder.variable.common
         reason = "all-rare" if all_rare else gap_in(encoder.real)
     column = Column(name=cells.name, kind=typed.kind, used=reason is None, reason=reason)
     return column, None if reason else encoder

@@ -11,7 +11,7 @@ from reportgen.tables.limits import MIN_ROWS
 from reportgen.tables.parse.cells import HEAD_ROWS, Cells
 from reportgen.tables.parse.numbers import is_whole
 from reportgen.tables.read.raw import matches
-from reportgen.tables.table import Floats
+from reportgen.tables.sampling import Floats
 
 _KEY_WORDS = {"id", "uid", "uuid", "guid", "key", "pk", "identifier", "ssn", "mrn"}
 _KEY_ENDINGS = {"no", "nr", "num", "number", "code", "ref", "phone", "serial", "idx", "row"}

@@ -12,7 +12,7 @@ from reportgen.tables.parse.categories import as_numbers, is_boolean
 from reportgen.tables.parse.cells import Cells, Reading
 from reportgen.tables.parse.dates import read_dates, read_iso_dates
 from reportgen.tables.parse.numbers import is_whole, is_zero_padded, read_numbers
-from reportgen.tables.table import Floats
+from reportgen.tables.sampling import Floats
 
 FEW_VALUES = 20
 MAX_STRAY_SHARE = 0.1

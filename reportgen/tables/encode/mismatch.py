@@ -5,7 +5,7 @@ import numpy as np
 from reportgen.tables.encode.kinds import MAX_STRAY_SHARE, has_few_values
 from reportgen.tables.parse.categories import Categories, Coded
 from reportgen.tables.parse.cells import Reading
-from reportgen.tables.table import Floats
+from reportgen.tables.sampling import Floats
 
 _SAMPLE = 5_000
 

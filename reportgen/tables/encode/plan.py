@@ -1,14 +1,12 @@
-"""What the real table decides: the rows and columns in use, and the encoding of each column."""
+"""What the real table decides: the columns in use, and the encoding of each."""
 
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
 
 from reportgen.record.inputs import Column
 from reportgen.settings.tables import TableOptions
-from reportgen.tables.encode.encoders import Encoder, plan_feature
+from reportgen.tables.encode.encoders import Encoder, plan_column
 from reportgen.tables.encode.metadata import Declared, declarations
-from reportgen.tables.encode.targets import TargetPlan, plan_target
+from reportgen.tables.encode.targets import plan_target
 from reportgen.tables.names import find_name, match_names
 from reportgen.tables.parse.cells import Cells
 from reportgen.tables.read.raw import RawTable
@@ -17,13 +15,17 @@ from reportgen.tables.read.raw import RawTable
 @dataclass(frozen=True)
 class Plan:
     columns: list[Column]
-    features: list[Encoder]
-    target: TargetPlan | None
+    encoders: list[Encoder]
+    """Of the columns in use: in the real table's order, but with named targets last."""
     has_header: bool
 
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+    @property
+    def targets(self) -> list[Encoder]:
+        return [encoder for encoder in self.encoders if encoder.task]
 
     def counterparts(self, other: RawTable) -> dict[str, str]:
         """The other table's name for each real column that it has."""
@@ -33,21 +35,17 @@ class Plan:
         return match_names(names, other.names, other.label)
 
 
-def make_plan(real: RawTable, metadata: dict[str, Declared], options: TableOptions) -> tuple[Plan, RawTable]:
-    """The plan, and the real rows that have a target, on which it is based."""
+def make_plan(real: RawTable, metadata: dict[str, Declared], options: TableOptions) -> Plan:
     declared = declarations(real, metadata, options)
-    columns, features, target = {}, [], None
-    if options.target is not None:
-        name = find_name(options.target, real.names, real.label, "the target")
-        target = plan_target(Cells.of(real, name), declared[name], options.task)
-        encoder = target.encoder
-        real = real.keep(~np.isnan(encoder.real.values))
-        encoder = replace(encoder, real=replace(encoder.real, values=encoder.real.present))
-        target = replace(target, encoder=encoder)
-        columns[name] = Column(name=name, kind=encoder.variable.kind, used=True)
+    columns, features, targets = {}, [], []
+    for name in dict.fromkeys(
+        find_name(each, real.names, real.label, "the target") for each in options.target
+    ):
+        targets.append(plan_target(Cells.of(real, name), declared[name], options.task))
+        columns[name] = Column(name=name, kind=targets[-1].variable.kind, used=True)
     for name in real.names:
         if name not in columns:
-            columns[name], feature = plan_feature(Cells.of(real, name), declared[name])
+            columns[name], feature = plan_column(Cells.of(real, name), declared[name])
             if feature:
                 features.append(feature)
-    return Plan([columns[name] for name in real.names], features, target, real.has_header), real
+    return Plan([columns[name] for name in real.names], features + targets, real.has_header)

@@ -1,124 +1,73 @@
 """Putting a whole table into the real table's encoding."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 
-from reportgen.errors import InputError, suggestion
-from reportgen.record.inputs import Input, Mismatch, Unusable
-from reportgen.tables.encode.encoders import Encoder, gap_in
-from reportgen.tables.encode.kinds import has_few_values
+from reportgen.errors import suggestion
+from reportgen.record.inputs import Input, Mismatch
+from reportgen.tables.encode.encoders import gap_in
 from reportgen.tables.encode.plan import Plan
-from reportgen.tables.encode.targets import too_few_rows
-from reportgen.tables.limits import MIN_ROWS
-from reportgen.tables.parse.categories import as_numbers
+from reportgen.tables.encode.targets import UnusableError, target_problem
 from reportgen.tables.parse.cells import Cells, Reading
 from reportgen.tables.read.raw import RawTable
-from reportgen.tables.table import Floats, Table
-
-Gap = Literal["absent", "empty", "constant"]
-
-FORM_PROBLEMS: dict[Mismatch, str] = {
-    "scale": "is on another scale than in the real table",
-    "labels": "has other categories than in the real table",
-    "kind": "holds another kind of value than in the real table",
-}
+from reportgen.tables.table import Gap, Table
 
 
-class UnusableError(InputError):
-    def __init__(self, code: Unusable, message: str) -> None:
-        super().__init__(message)
-        self.code = code
+def encode_real(plan: Plan, raw: RawTable, given: Input) -> Table:
+    return _assemble(plan, raw, {encoder.variable.name: encoder.real for encoder in plan.encoders}, given)
 
 
-@dataclass
-class Features:
-    readings: dict[str, Reading] = field(default_factory=dict)
-    gaps: dict[str, Gap] = field(default_factory=dict)
-    mismatches: dict[str, Mismatch] = field(default_factory=dict)
-
-
-def encode_features(plan: Plan, table: RawTable, names: dict[str, str]) -> Features:
-    features = Features()
-    for encoder in plan.features:
+def encode_other(plan: Plan, raw: RawTable, given: Input) -> Table:
+    """Raises UnusableError, or InputError if a column is ambiguous."""
+    names = plan.counterparts(raw)
+    readings: dict[str, Reading] = {}
+    gaps: dict[str, Gap] = {}
+    mismatches: dict[str, Mismatch] = {}
+    problems: dict[str, UnusableError] = {}
+    for encoder in plan.encoders:
         name = encoder.variable.name
         if name not in names:
-            features.gaps[name] = "absent"
+            gaps[name] = "absent"
+            if encoder.task:
+                ending = suggestion(name, set(raw.names) - set(names.values()))
+                problems[name] = UnusableError(
+                    "no-target", f"{raw.label} lacks the target column {name!r}{ending}"
+                )
             continue
-        reading, mismatch = encoder.encode(Cells.of(table, names[name]))
+        cells = Cells.of(raw, names[name])
+        reading, mismatch = encoder.encode(cells)
+        if encoder.task and (problem := target_problem(encoder, cells, reading, mismatch)):
+            problems[name] = problem
+        elif encoder.task:
+            mismatch = None  # a few unknown classes are a finding of their own
         if mismatch:
-            features.mismatches[name] = mismatch
-            continue
-        features.readings[name] = reading
-        if gap := gap_in(reading):
-            features.gaps[name] = gap
-    return features
-
-
-def encode_real(plan: Plan, target: Encoder, given: Input) -> Table:
-    features = Features({encoder.variable.name: encoder.real for encoder in plan.features})
-    y = target.real.values
-    return _assemble(plan, features, y, given, rows_without_target=(given.rows or 0) - len(y))
-
-
-def encode_other(plan: Plan, target: Encoder, table: RawTable, given: Input) -> Table:
-    """Raises UnusableError, or InputError if a column is ambiguous."""
-    names, wanted = plan.counterparts(table), target.variable.name
-    if wanted not in names:
-        ending = suggestion(wanted, set(table.names) - set(names.values()))
-        raise UnusableError("no-target", f"{table.label} lacks the target column {wanted!r}{ending}")
-    if not any(encoder.variable.name in names for encoder in plan.features):
-        raise UnusableError("no-shared-columns", f"{table.label} has none of the real table's features.")
-    y, unknown = _encode_target(target, Cells.of(table, names[wanted]))
-    usable = ~np.isnan(y)
-    if usable.sum() < MIN_ROWS:
-        raise UnusableError("too-few-rows", too_few_rows(table.label, int(usable.sum())))
-    return _assemble(
-        plan,
-        encode_features(plan, table.keep(usable), names),
-        y[usable],
-        given,
-        rows_without_target=int((~usable).sum()) - unknown,
-        rows_with_unknown_class=unknown,
-        extra_columns=len(table.names) - len(names),
+            mismatches[name] = mismatch
+        else:
+            readings[name] = reading
+            if gap := gap_in(reading):
+                gaps[name] = gap
+    if problems and len(problems) == len(plan.targets):
+        raise next(iter(problems.values()))
+    if sum(encoder.variable.name in names for encoder in plan.encoders) < 2:
+        raise UnusableError("no-shared-columns", f"{raw.label} has none of the real table's features.")
+    given = given.model_copy(update={"extra_columns": len(raw.names) - len(names)})
+    unusable = {name: problem.code for name, problem in problems.items()}
+    return replace(
+        _assemble(plan, raw, readings, given), gaps=gaps, mismatches=mismatches, unusable_targets=unusable
     )
 
 
-def _encode_target(target: Encoder, cells: Cells) -> tuple[Floats, int]:
-    """The target, with NaN for the rows to drop, and how many of those have an unknown class."""
-    reading, mismatch = target.encode(cells)
-    if not target.categories:
-        if mismatch:
-            raise UnusableError("target-mismatch", f"{cells.place}, the target, {FORM_PROBLEMS[mismatch]}.")
-        return reading.values, 0
-    unknown = reading.values == target.categories.kept
-    if 2 * unknown.sum() > len(reading.present):
-        numbers = target.categories.numeric and as_numbers(cells)
-        if numbers and not has_few_values(numbers.present):
-            advice = "is continuous, while the real target has classes; use --task regression"
-        else:
-            example = cells.distinct.texts[cells.distinct.index[unknown.argmax()]].as_py()
-            advice = f"mostly has classes that the real table lacks, such as {example[:60]!r}"
-        raise UnusableError("target-mismatch", f"{cells.place}, the target, {advice}.")
-    return np.where(unknown, np.nan, reading.values), int(unknown.sum())
-
-
-def _assemble(plan: Plan, features: Features, y: Floats, given: Input, **counts: int) -> Table:
-    readings, blank = features.readings, Reading(np.full(len(y), np.nan))
-    columns = [readings.get(encoder.variable.name, blank).values for encoder in plan.features]
-    missing = {name: len(y) - len(reading.present) for name, reading in readings.items()}
-    details = {
+def _assemble(plan: Plan, raw: RawTable, readings: dict[str, Reading], given: Input) -> Table:
+    variables = tuple(encoder.variable for encoder in plan.encoders)
+    cells = np.empty((raw.rows, len(variables)), order="F")
+    for place, variable in enumerate(variables):
+        cells[:, place] = readings[variable.name].values if variable.name in readings else np.nan
+    missing = {name: raw.rows - len(reading.present) for name, reading in readings.items()}
+    counts = {
         "missing": {name: count for name, count in missing.items() if count},
         "non_values": {name: reading.non_values for name, reading in readings.items() if reading.non_values},
     }
-    described = given.model_copy(update={**counts, **details})
-    return Table(described, _side_by_side(columns), np.array(y), features.gaps, features.mismatches)
-
-
-def _side_by_side(columns: list[Floats]) -> Floats:
-    x = np.empty((len(columns[0]), len(columns)))
-    step = 4_096  # blocks that fit the cache fill several times as fast as whole columns
-    for start in range(0, len(x), step):
-        x[start : start + step] = np.array([column[start : start + step] for column in columns]).T
-    return x
+    used = {variable.name for variable in variables}
+    left_out = {name: raw.columns[own] for name, own in plan.counterparts(raw).items() if name not in used}
+    return Table(given.model_copy(update=counts), variables, cells, raw.row_numbers, left_out=left_out)

@@ -1,19 +1,26 @@
-"""The real target: which task it sets, and how it is encoded."""
+"""A column that is named as a target: which task it sets, and whether a table can answer it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from reportgen.errors import InputError
-from reportgen.record.inputs import Task
+from reportgen.record.inputs import Mismatch, Unusable
 from reportgen.tables.encode.encoders import Encoder, coded_encoder
 from reportgen.tables.encode.kinds import Typed, decide_kind, has_few_values
 from reportgen.tables.encode.metadata import Declared
 from reportgen.tables.limits import MAX_CLASSES, MIN_ROWS
-from reportgen.tables.parse.cells import Cells
+from reportgen.tables.parse.categories import Categories, as_numbers
+from reportgen.tables.parse.cells import Cells, Reading
 from reportgen.tables.parse.numbers import is_whole
-from reportgen.tables.table import Floats, Variable
+from reportgen.tables.sampling import Floats
+from reportgen.tables.table import Variable
 
+FORM_PROBLEMS: dict[Mismatch, str] = {
+    "scale": "is on another scale than in the real table",
+    "labels": "has other categories than in the real table",
+    "kind": "holds another kind of value than in the real table",
+}
 _UNFIT = {
     "date": "holds dates",
     "identifier": "looks like an identifier",
@@ -23,13 +30,13 @@ _UNFIT = {
 }
 
 
-@dataclass(frozen=True)
-class TargetPlan:
-    encoder: Encoder
-    task: Task
+class UnusableError(InputError):
+    def __init__(self, code: Unusable, message: str) -> None:
+        super().__init__(message)
+        self.code = code
 
 
-def plan_target(cells: Cells, declared: Declared, asked: str | None) -> TargetPlan:
+def plan_target(cells: Cells, declared: Declared, asked: str | None) -> Encoder:
     """`asked` is the task option."""
     if declared.left_out == "excluded":
         raise InputError(f"The target {cells.name!r} cannot also be given to --exclude.")
@@ -41,12 +48,12 @@ def plan_target(cells: Cells, declared: Declared, asked: str | None) -> TargetPl
         raise InputError(f"{cells.place} {problem}, so it cannot be the target; --kind overrides that.")
     numbers = typed.reading if typed.kind == "numeric" else None
     if numbers and (asked == "regression" or (asked is None and not _are_classes(numbers.present, declared))):
-        plan = TargetPlan(Encoder(Variable(cells.name, "numeric"), numbers), "regression")
+        encoder = Encoder(Variable(cells.name, "numeric"), numbers, task="regression")
     else:
         encoder = coded_encoder(cells, typed, pool=False)
-        plan = TargetPlan(encoder, "binary" if len(encoder.variable.labels) == 2 else "multiclass")
-    _check(cells, plan, asked, numeric=typed.reading is not None)
-    return plan
+        encoder = replace(encoder, task="binary" if len(encoder.variable.labels) == 2 else "multiclass")
+    _check(cells, encoder, asked, numeric=typed.reading is not None)
+    return encoder
 
 
 def _as_regression(cells: Cells, declared: Declared) -> Typed:
@@ -64,14 +71,14 @@ def _are_classes(values: Floats, declared: Declared) -> bool:
     return distinct <= 2 or (declared.kind != "numeric" and is_whole(values) and len(values) >= 2 * distinct)
 
 
-def too_few_rows(label: str, rows: int) -> str:
+def _too_few_rows(label: str, rows: int) -> str:
     return f"{label} has {rows} rows with a target, and an audit needs at least {MIN_ROWS}."
 
 
-def _check(cells: Cells, plan: TargetPlan, asked: str | None, numeric: bool) -> None:
-    values, classes = plan.encoder.real.present, len(plan.encoder.variable.labels)
+def _check(cells: Cells, encoder: Encoder, asked: str | None, numeric: bool) -> None:
+    values, classes = encoder.real.present, len(encoder.variable.labels)
     if len(values) < MIN_ROWS:
-        raise InputError(too_few_rows(cells.table.label, len(values)))
+        raise InputError(_too_few_rows(cells.table.label, len(values)))
     if np.ptp(values) == 0:
         raise InputError(f"{cells.place} is constant, so there is nothing to predict.")
     if asked == "binary" and classes != 2:
@@ -79,3 +86,29 @@ def _check(cells: Cells, plan: TargetPlan, asked: str | None, numeric: bool) -> 
     if classes > MAX_CLASSES:
         advice = "; use --task regression" if numeric else ""
         raise InputError(f"{cells.place} has {classes:,} classes, and the limit is {MAX_CLASSES}{advice}.")
+
+
+def target_problem(
+    target: Encoder, cells: Cells, reading: Reading, mismatch: Mismatch | None
+) -> UnusableError | None:
+    """Why no model can be fitted to this column of another table, if none can."""
+    usable = len(reading.present)
+    if target.categories:
+        unknown = reading.values == len(target.variable.labels)
+        if 2 * unknown.sum() > usable:
+            problem = _other_classes(target.categories, cells, int(unknown.argmax()))
+            return UnusableError("target-mismatch", f"{cells.place}, the target, {problem}.")
+        usable -= int(unknown.sum())
+    elif mismatch:
+        return UnusableError("target-mismatch", f"{cells.place}, the target, {FORM_PROBLEMS[mismatch]}.")
+    if usable < MIN_ROWS:
+        return UnusableError("too-few-rows", _too_few_rows(cells.table.label, usable))
+    return None
+
+
+def _other_classes(classes: Categories, cells: Cells, unknown_row: int) -> str:
+    numbers = classes.numeric and as_numbers(cells)
+    if numbers and not has_few_values(numbers.present):
+        return "is continuous, while the real target has classes; use --task regression"
+    example = cells.distinct.texts[cells.distinct.index[unknown_row]].as_py()
+    return f"mostly has classes that the real table lacks, such as {example[:60]!r}"

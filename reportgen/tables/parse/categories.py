@@ -16,7 +16,6 @@ from reportgen.tables.parse.numbers import is_zero_padded, read_numbers
 from reportgen.tables.read.raw import Mask, matches
 
 MIN_CATEGORY_ROWS = 5
-MAX_CATEGORIES = 100
 
 _TRUTH = {
     **dict.fromkeys(["true", "t", "yes", "y", "1"], "true"),
@@ -64,7 +63,7 @@ class Coded:
     known_share: float
     """Of the filled cells, those with a category that the real table has, however rare."""
     covered_share: float
-    """Of the real rows with a code of their own, those whose category occurs here."""
+    """Of the real rows in common categories, those whose category occurs here."""
 
 
 @dataclass(frozen=True)
@@ -72,8 +71,8 @@ class Categories:
     texts: pa.Array
     """Every real category, most frequent first."""
     counts: NDArray[np.intp]
-    kept: int
-    """The first `kept` have their own codes, and the others share the next one."""
+    common: int
+    """How many of the first have enough rows to learn from."""
     numeric: bool
     boolean: bool
     has_missing: bool
@@ -91,13 +90,13 @@ class Categories:
         order = np.argsort(-counts, kind="stable")  # ties stay in order of first appearance
         commonest_first = np.argsort(-distinct.counts[values], kind="stable")
         first = commonest_first[np.unique(group[commonest_first], return_index=True)[1]]
-        kept = min(int((counts >= MIN_CATEGORY_ROWS).sum()), MAX_CATEGORIES) if pool else len(counts)
+        common = int((counts >= MIN_CATEGORY_ROWS).sum()) if pool else len(counts)
         has_missing = bool(counts.sum() < len(cells.array))
-        return cls(texts.take(first[order]), counts[order], kept, numbers is not None, boolean, has_missing)
+        return cls(texts.take(first[order]), counts[order], common, numbers is not None, boolean, has_missing)
 
-    @property
+    @cached_property
     def labels(self) -> tuple[str, ...]:
-        return tuple(self.texts[: self.kept].to_pylist())
+        return tuple(self.texts.to_pylist())
 
     @property
     def repeat_share(self) -> float:
@@ -111,10 +110,10 @@ class Categories:
         distinct = cells.distinct
         places = self._places(distinct)
         missing = places == _MISSING
-        codes = np.where(missing, np.nan, np.where(places < 0, self.kept, np.minimum(places, self.kept)))
+        codes = np.where(missing, np.nan, np.where(places < 0, len(self.texts), places))
         # MOSTLY AI writes this in place of the real table's rare categories.
         known: Mask = (places >= 0) | matches(distinct.texts, "_RARE_")
-        covered = np.unique(places[(places >= 0) & (places < self.kept)])
+        covered = np.unique(places[(places >= 0) & (places < self.common)])
         values = distinct.spread(codes)
         if (blanked := self._blanked) is not None and blanked not in covered:
             values[np.isnan(values)] = blanked
@@ -123,13 +122,13 @@ class Categories:
             Reading(values, non_values=lost + int(distinct.counts[missing].sum())),
             distinct,
             known_share=distinct.counts[known].sum() / max(distinct.counts[~missing].sum(), 1),
-            covered_share=self.counts[covered].sum() / max(self.counts[: self.kept].sum(), 1),
+            covered_share=self.counts[covered].sum() / max(self.counts[: self.common].sum(), 1),
         )
 
     @cached_property
     def _blanked(self) -> int | None:
         """The code of a label such as None, which pandas turns into an empty cell on a generator's way in."""
-        codes = [code for code, label in enumerate(self.labels) if label in _READ_AS_MISSING]
+        codes = [code for code, label in enumerate(self.labels[: self.common]) if label in _READ_AS_MISSING]
         return codes[0] if codes and not self.has_missing else None
 
     def _places(self, distinct: Distinct) -> NDArray[np.intp]:

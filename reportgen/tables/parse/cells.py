@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from reportgen.errors import InputError
 from reportgen.tables.read.raw import Mask, RawTable, as_mask, is_text, matches
-from reportgen.tables.table import Floats
+from reportgen.tables.sampling import Floats
 
 MARKER = (
     r"(?i:[?*]+|[-–—.]+|n[./]?a\.?|[-+]?nan|nat|<na>|none|null|nil|missing|\\n|[-+]?(?:inf|infinity|∞)"

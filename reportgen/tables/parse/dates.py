@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from reportgen.tables.parse.cells import Cells, Reading
 from reportgen.tables.read.raw import Mask, as_mask, is_text, matches
-from reportgen.tables.table import Floats
+from reportgen.tables.sampling import Floats
 
 Integers = NDArray[np.int64]
 

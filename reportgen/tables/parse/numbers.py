@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from reportgen.tables.parse.cells import Cells, Reading
 from reportgen.tables.read.raw import Mask, as_mask, is_text, matches
-from reportgen.tables.table import Floats
+from reportgen.tables.sampling import Floats
 
 _LARGEST = float(np.finfo(np.float32).max)
 _EXPONENT = r"(?:[eE][-+]?\d+)?"

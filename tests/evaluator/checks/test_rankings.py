@@ -8,12 +8,17 @@ from scipy import stats
 
 from reportgen.evaluator.checks.importances.rankings import RunImportances, compare, jaccard, top_k_overlap
 from reportgen.evaluator.study.intervals import estimate
+from reportgen.tables.question import Question
+from reportgen.tables.table import Variable
 
 
 def compared(real, synthetic, top_k=None):
     real, synthetic = np.array([real, real], float), np.array([synthetic, synthetic], float)
-    names = [f"f{at}" for at in range(real.shape[1])]
-    return compare(RunImportances(real, synthetic, real, real), names, "m", "permutation", "default", top_k)
+    features = tuple(Variable(f"f{at}", "numeric") for at in range(real.shape[1]))
+    question = Question(features, Variable("y", "numeric"), "regression")
+    return compare(
+        RunImportances(real, synthetic, real, real), question, "m", "permutation", "default", top_k
+    )
 
 
 def test_rank_metrics_equal_scipy_under_ties():

@@ -5,7 +5,8 @@ import numpy as np
 from reportgen.evaluator.fitting.measure import Probe
 from reportgen.evaluator.fitting.scoring import resolve_scoring
 from reportgen.evaluator.models import fit, resolve_model
-from reportgen.tables.table import Question, Variable
+from reportgen.tables.question import Question
+from reportgen.tables.table import Variable
 
 FEATURES = (
     Variable("age", "numeric"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reportgen.evaluator.verdict.rules import Grounds, decide
+from reportgen.evaluator.verdict.verdict import Grounds, decide
 from reportgen.record.base import Metric
 from reportgen.record.findings import Finding
 

@@ -124,25 +124,11 @@ def test_reliance_bars_include_a_flagged_feature_from_far_down():
 
 
 @pytest.mark.parametrize(
-    ("slope", "conclusion"), [(1.05, "same shape"), (0.2, "flatter"), (3, "swings further"), (-1, "opposite")]
+    ("likeness", "conclusion"),
+    [("same", "same shape"), ("steeper", "swings further"), (None, "the two curves")],
 )
-def test_a_curves_title_follows_from_its_figures(slope, conclusion):
-    assert conclusion in effects.curve(SAY, TARGET, records.curve("age", records.bins("number"), slope)).title
-
-
-@pytest.mark.parametrize(
-    ("synthetic", "conclusion"),
-    [
-        ([0.27, 0.33, 0.35, 0.52, 0.54, 0.62, 0.64, 0.62], "much the same shape"),
-        ([0.40, 0.30, 0.50, 0.38, 0.62, 0.48, 0.66, 0.56], "broadly move together"),
-        ([0.30, 0.45, 0.60, 0.64, 0.62, 0.55, 0.45, 0.32], "differ in shape"),
-        ([0.50, 0.54, 0.58, 0.59, 0.71, 0.78, 0.82, 0.84], "lies higher"),
-        ([0.10, 0.14, 0.18, 0.19, 0.31, 0.38, 0.42, 0.44], "lies lower"),
-    ],
-)
-def test_a_title_tells_a_wobble_from_another_shape_or_level(synthetic, conclusion):
-    real = [0.30, 0.34, 0.38, 0.39, 0.51, 0.58, 0.62, 0.64]
-    effect = changed(records.curve("age", records.bins("number")), real=real, synthetic=synthetic)
+def test_a_curves_title_words_what_the_record_says(likeness, conclusion):
+    effect = changed(records.curve("age", records.bins("number")), likeness=likeness)
     assert conclusion in effects.curve(SAY, TARGET, effect).title
 
 
@@ -150,11 +136,6 @@ def test_edges_are_drawn_between_the_points_and_said_to_be_edges():
     chart = effects.curve(SAY, TARGET, records.curve("age", records.bins("number")))
     assert [line[0, 0] for line in artist(chart, "edges").get_segments()] == [i + 0.5 for i in range(6)]
     assert "Labels mark the edges between ranges" in words(chart)
-
-
-def test_a_difference_within_the_spread_is_not_claimed():
-    flatter = records.curve("age", records.bins("number"), 0.2)
-    assert "within their spread" in effects.curve(SAY, TARGET, changed(flatter, real_sd=[0.2] * 8)).title
 
 
 def test_only_ranges_are_joined_by_a_line():

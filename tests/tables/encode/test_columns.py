@@ -67,7 +67,7 @@ def test_reasons_for_leaving_a_column_out(values, reason):
 
 def test_options_override_kinds():
     assert load_column(np.arange(40), kind="V=numeric").columns[0].used
-    assert load_column([5, 7] * 20, kind="v=categorical").question.features[0].labels == ("5", "7")
+    assert load_column([5, 7] * 20, kind="v=categorical").questions[0].features[0].labels == ("5", "7")
     with pytest.raises(InputError, match="declared date"):
         load_column([5, 7] * 20, kind="v=date")
     with pytest.raises(InputError, match="--exclude; did you mean 'other'"):
@@ -77,17 +77,21 @@ def test_options_override_kinds():
 def test_codes_follow_real_frequency_and_pool_the_rest():
     real = ["z"] * 6 + ["a"] * 6 + ["top"] * 9 + ["rare"] * 4 + [" "]
     dataset = load_column(real, ["top", "z", "a", "rare", "new", None] * 4)
-    assert dataset.question.features[0].labels == ("top", "z", "a")
-    np.testing.assert_array_equal(dataset.candidates["s"].x[:6, 0], [0, 1, 2, 3, 3, np.nan])
+    assert dataset.questions[0].features[0].labels == ("top", "z", "a")
+    table = dataset.candidates["s"]
+    np.testing.assert_array_equal(table.cells[:6, 0], [0, 1, 2, 3, 4, np.nan])
+    np.testing.assert_array_equal(table.values(dataset.questions[0].features)[:6, 0], [0, 1, 2, 3, 3, np.nan])
 
 
 def test_a_thousand_categories_are_pooled_alike():
     real, synthetic = ([f"c{n}" for n in RNG.integers(0, 1000, 8000)] for _ in range(2))
     dataset = load_column(real, synthetic)
-    labels, table = dataset.question.features[0].labels, dataset.candidates["s"]
+    labels, table = dataset.questions[0].features[0].labels, dataset.candidates["s"]
     assert len(labels) == 100
     assert not table.mismatches
-    assert table.x[:, 0].tolist() == [labels.index(cell) if cell in labels else 100 for cell in synthetic]
+    assert table.values(dataset.questions[0].features)[:, 0].tolist() == [
+        labels.index(cell) if cell in labels else 100 for cell in synthetic
+    ]
 
 
 @pytest.mark.parametrize(
@@ -106,7 +110,7 @@ def test_a_thousand_categories_are_pooled_alike():
 )
 def test_categories_match_across_spellings(real, synthetic, codes):
     table = load_column(real * 10, synthetic * 10).candidates["s"]
-    np.testing.assert_array_equal(table.x[:3, 0], codes)
+    np.testing.assert_array_equal(table.cells[:3, 0], codes)
     assert not table.mismatches
 
 
@@ -115,7 +119,7 @@ def test_names_match_across_spellings_and_stay_literal():
     real = people().set_axis(names, axis=1)
     synthetic = real.rename(columns={"_Net income": " net-INCOME "}).iloc[:, ::-1].assign(extra=1)
     dataset = load(real, synthetic, target="A")
-    assert dataset.question.names == names[:5]
+    assert dataset.questions[0].names == names[:5]
     assert_same(dataset.candidates["s"], dataset.real)
     assert dataset.candidates["s"].input.extra_columns == 1
     assert dataset.candidates["s"].input.missing == {"_Net income": 1, "城市": 1}
@@ -142,16 +146,16 @@ def test_metadata_in_each_form(tmp_path):
 
 def test_metadata_with_several_tables():
     metadata = {"tables": {"people": SDV, "towns": {"columns": {"zip": {"sdtype": "id"}}}}}
-    assert load(people(), metadata=metadata, table="people").question.names == ["net_income", "joined"]
+    assert load(people(), metadata=metadata, table="people").questions[0].names == ["net_income", "joined"]
     for table, message in ((None, "'people', 'towns' with --table"), ("x", "no table"), ("towns", "none of")):
         with pytest.raises(InputError, match=message):
             load(people(), metadata=metadata, table=table)
 
 
 def test_pii_can_be_lifted():
-    assert "home_town" in load(people(), metadata=SDV, kind="home_town=categorical").question.names
+    assert "home_town" in load(people(), metadata=SDV, kind="home_town=categorical").questions[0].names
     metadata = {"columns": {"home_town": {"sdtype": "city", "pii": False}}}
-    assert "home_town" in load(people(), metadata=metadata).question.names
+    assert "home_town" in load(people(), metadata=metadata).questions[0].names
 
 
 def test_a_datetime_format_settles_dates_and_spares_other_spellings():
@@ -169,5 +173,5 @@ def test_bad_metadata(tmp_path, text):
 
 def test_a_word_typed_in_several_ways_is_one_category():
     dataset = load_column(["NORTH", "North.", "Ｎｏｒｔｈ", *["North", "South", "m", "M"] * 8])
-    assert dataset.question.features[0].labels == ("North", "South", "m", "M")
-    assert list(dataset.real.x[:4, 0]) == [0, 0, 0, 0]
+    assert dataset.questions[0].features[0].labels == ("North", "South", "m", "M")
+    assert list(dataset.real.cells[:4, 0]) == [0, 0, 0, 0]

@@ -33,7 +33,7 @@ AMOUNTS = [round(1000.25 + 37.5 * step, 2) for step in range(30)]
 def test_spellings_of_numbers(texts, numbers):
     dataset = load_column(texts * 10)
     assert dataset.columns[0].kind == "numeric"
-    assert dataset.real.x[:3, 0].tolist() == numbers
+    assert dataset.real.cells[:3, 0].tolist() == numbers
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_spellings_of_numbers(texts, numbers):
 def test_non_values_are_missing_and_counted(cell):
     dataset = load_column([cell, None, *AMOUNTS])
     for table in (dataset.real, dataset.candidates["s"]):
-        np.testing.assert_array_equal(table.x[:, 0], [np.nan, np.nan, *AMOUNTS])
+        np.testing.assert_array_equal(table.cells[:, 0], [np.nan, np.nan, *AMOUNTS])
         assert (table.input.missing, table.input.non_values) == ({"v": 2}, {"v": 1})
 
 
@@ -59,16 +59,16 @@ def test_a_stray_cell_far_down_is_not_dropped_unasked(tmp_path):
     [("7", "2.5", [7, 2.5]), ("1,250", "2,5", [1.25, 2.5]), ("1.250", "1.000.000", [1250, 1e6])],
 )
 def test_a_late_cell_decides_as_an_early_one_would(early, late, numbers):
-    assert load_column([early] * 3000 + [late]).real.x[[0, -1], 0].tolist() == numbers
+    assert load_column([early] * 3000 + [late]).real.cells[[0, -1], 0].tolist() == numbers
 
 
 def test_an_open_decimal_mark_needs_the_option():
     grouped = ["1,234", "2,500", "12"] * 10
     with pytest.raises(InputError, match=r"'1,234'.*--decimal"):
         load_column(grouped)
-    assert load_column(grouped, decimal="point").real.x[0, 0] == 1234
+    assert load_column(grouped, decimal="point").real.cells[0, 0] == 1234
     dataset = load_column(grouped, ["1.234", "2.5", "12"] * 10, decimal="comma")
-    np.testing.assert_array_equal(dataset.real.x, dataset.candidates["s"].x)
+    np.testing.assert_array_equal(dataset.real.cells, dataset.candidates["s"].cells)
 
 
 def test_other_columns_settle_the_decimal_mark(tmp_path):
@@ -77,7 +77,7 @@ def test_other_columns_settle_the_decimal_mark(tmp_path):
         load(write(tmp_path / "t.csv", csv_text(frame, sep=";")))
     for decimal, first in ((",", 1234), (".", 1.234)):
         text = csv_text(frame.assign(amount=AMOUNTS), sep=";", decimal=decimal)
-        assert load(write(tmp_path / "t.csv", text)).real.x[0, 0] == first
+        assert load(write(tmp_path / "t.csv", text)).real.cells[0, 0] == first
 
 
 def days(*moment):
@@ -97,19 +97,19 @@ def days(*moment):
 def test_spellings_of_dates(cell):
     dataset = load_column(["2024-01-31", "2023-05-06T12:00:00"] * 10, [cell] * 20)
     assert dataset.columns[0].kind == "date"
-    assert dataset.real.x[:2, 0].tolist() == [days(2024, 1, 31), days(2023, 5, 6, 12)]
-    assert set(dataset.candidates["s"].x[:, 0]) == {days(2024, 1, 31)}
+    assert dataset.real.cells[:2, 0].tolist() == [days(2024, 1, 31), days(2023, 5, 6, 12)]
+    assert set(dataset.candidates["s"].cells[:, 0]) == {days(2024, 1, 31)}
 
 
 @pytest.mark.parametrize("cells", [["Jan 2024", "May 2023"], ["2024-01", "2023-05"], [20240101, 20230501]])
 def test_months_and_compact_dates(cells):
-    assert load_column(cells * 10).real.x[:2, 0].tolist() == [days(2024, 1, 1), days(2023, 5, 1)]
+    assert load_column(cells * 10).real.cells[:2, 0].tolist() == [days(2024, 1, 1), days(2023, 5, 1)]
 
 
 def test_dates_that_do_not_exist_are_counted():
     real = load_column(["2024-02-30", "0000-00-00", "NaT"] + ["2024-02-29", "1600-01-01"] * 15).real
     assert real.input.non_values == {"v": 3}
-    assert real.x[4, 0] == days(1600, 1, 1)
+    assert real.cells[4, 0] == days(1600, 1, 1)
 
 
 def test_an_open_date_order_needs_the_option():
@@ -117,9 +117,9 @@ def test_an_open_date_order_needs_the_option():
     with pytest.raises(InputError, match=r"'03/04/2020'.*--date-order dmy or --date-order mdy"):
         load_column(unclear)
     dataset = load_column(unclear, ["04/03/2020", "06/25/2020"] * 10, date_order="dmy")
-    assert dataset.real.x[0, 0] == dataset.candidates["s"].x[0, 0] == days(2020, 4, 3)
-    assert load_column([*unclear * 100, "01/31/2020"]).real.x[0, 0] == days(2020, 3, 4)
-    assert load(beside_target(unclear).assign(end="31/12/2020")).real.x[0, 0] == days(2020, 4, 3)
+    assert dataset.real.cells[0, 0] == dataset.candidates["s"].cells[0, 0] == days(2020, 4, 3)
+    assert load_column([*unclear * 100, "01/31/2020"]).real.cells[0, 0] == days(2020, 3, 4)
+    assert load(beside_target(unclear).assign(end="31/12/2020")).real.cells[0, 0] == days(2020, 4, 3)
 
 
 def test_day_first_and_month_first_in_one_column_are_refused():

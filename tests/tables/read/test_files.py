@@ -113,7 +113,7 @@ def test_frames_are_left_untouched():
     frame = FRAME.astype({"home_town": object})
     before = frame.copy(deep=True)
     dataset = load(frame, target="net_income")
-    dataset.real.x[:] = dataset.real.y[:] = 0
+    dataset.real.cells[:] = 0
     pd.testing.assert_frame_equal(frame, before)
 
 
@@ -163,7 +163,7 @@ def test_a_file_without_header_is_matched_by_position(tmp_path):
     bare, headed = write(tmp_path / "bare.csv", BODY), write(tmp_path / "headed.csv", TEXT)
     assert_same(load(headed, bare, header_row=0).candidates["s"], CLEAN.real)
     dataset = load(bare, headed, header_row=0, target="column_6")
-    assert dataset.question.names == [f"column_{place}" for place in range(1, 6)]
+    assert dataset.questions[0].names == [f"column_{place}" for place in range(1, 6)]
     assert_same(dataset.candidates["s"], CLEAN.real)
 
 
@@ -178,7 +178,7 @@ def test_integer_column_names(tmp_path):
     frame = FRAME.set_axis(range(6), axis=1)
     reordered = write(tmp_path / "s.csv", csv_text(frame[[3, 0, 5, 1, 4, 2]]))
     dataset = load(write(tmp_path / "r.csv", csv_text(frame)), {"frame": frame, "file": reordered}, target=5)
-    assert dataset.question.names == list("01234")
+    assert dataset.questions[0].names == list("01234")
     for table in dataset.candidates.values():
         assert_same(table, CLEAN.real)
 
@@ -246,7 +246,7 @@ def test_a_frame_is_hashed_by_its_content():
     assert len({digest(frame) for frame in [FRAME, *changed]}) == 5
 
 
-@pytest.mark.parametrize(("module", "heavy"), [("fingerprint", "pandas"), ("load", "sklearn")])
+@pytest.mark.parametrize(("module", "heavy"), [("read.fingerprint", "pandas"), ("load", "sklearn")])
 def test_imports_stay_light(module, heavy):
     code = f"import sys, reportgen.tables.{module}; sys.exit({heavy!r} in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

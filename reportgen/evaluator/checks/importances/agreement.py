@@ -10,9 +10,8 @@ from reportgen.evaluator.fitting.measure import Measurement
 from reportgen.evaluator.fitting.trials import Roles
 from reportgen.evaluator.study.intervals import estimate, mean_of_defined, ratio, undefined
 from reportgen.record.base import Metric
-from reportgen.tables.table import Floats
-
-MIN_CEILING = 0.1
+from reportgen.rules import verdict as rules
+from reportgen.tables.sampling import Floats
 
 
 @dataclass(frozen=True)
@@ -81,10 +80,12 @@ class Evidence:
         their reliance if that gives more, since a feature that a model leans on also varies more.
         """
         first, second = self.halves.first_reliance, self.halves.second_reliance
-        variance = ((first - second) ** 2).mean(axis=0) / 2
-        per_reliance = variance.sum() / ((first + second).mean(axis=0).sum() / 2 or 1)
-        evenly = (variance + variance.mean()) / 2
-        return np.sqrt(np.maximum(evenly, per_reliance * np.maximum(self.real, self.synthetic)))
+        own_variance = ((first - second) ** 2).mean(axis=0) / 2
+        pooled_evenly = (own_variance + own_variance.mean()) / 2
+        total_reliance = (first + second).mean(axis=0).sum() / 2
+        variance_per_reliance = own_variance.sum() / total_reliance if total_reliance else 0
+        pooled_by_reliance = variance_per_reliance * np.maximum(self.real, self.synthetic)
+        return np.sqrt(np.maximum(pooled_evenly, pooled_by_reliance))
 
     def per_run_agreement(self) -> Floats:
         return (self.a_and_synthetic.agreement() + self.b_and_synthetic.agreement()) / 2
@@ -92,11 +93,12 @@ class Evidence:
     def per_run_relative(self) -> Floats:
         """Values with the mean and the spread of agreement over ceiling, by the delta method."""
         agreement, ceiling = self.per_run_agreement(), self.halves.agreement()
-        mean_ceiling = mean_of_defined(ceiling + 0 * agreement)
+        defined = np.isfinite(agreement) & np.isfinite(ceiling)
+        mean_ceiling = mean_of_defined(ceiling[defined])
         # A ceiling that cannot be told from 0 is nothing to divide by.
-        if mean_ceiling is None or mean_ceiling <= max(MIN_CEILING, float(np.nanstd(ceiling))):
+        if mean_ceiling is None or mean_ceiling <= max(rules.MIN_CEILING, float(np.nanstd(ceiling))):
             return np.full(len(agreement), np.nan)
-        relative = np.nanmean(agreement + 0 * ceiling) / mean_ceiling
+        relative = agreement[defined].mean() / mean_ceiling
         return relative + (agreement - relative * ceiling) / mean_ceiling
 
 

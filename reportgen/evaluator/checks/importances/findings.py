@@ -1,73 +1,107 @@
 """Name what happened to each feature on which the two models clearly differ."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen.evaluator.checks.importances.agreement import Evidence
 from reportgen.evaluator.study.association import strong_partners
 from reportgen.evaluator.study.intervals import ratio, standard_error
-from reportgen.evaluator.verdict.rules import THRESHOLDS
 from reportgen.record.findings import Finding, FindingCode
 from reportgen.record.importances import Reliance
-from reportgen.tables.table import Floats
+from reportgen.rules import importances as rules
+from reportgen.tables.question import Question
+from reportgen.tables.sampling import Floats
 
-# Effects that correlate this well are the same effect. Between real halves, they show that it is no fluke.
-RELATED = 0.45
-# A model that ignores a feature still wobbles along it. Anything under this share of the other's is wobble.
-WOBBLE = 0.12
-# Hundreds of noise columns must not swell the total until no feature's share of it matters.
-MAX_TOTAL_OVER_TOP = 5
-DOUBT_NOISE_UNITS = 2.0
-# Where the real effect has faded, reliance under this share of the real one is less, not merely different.
-LESS = 0.7
+
+@dataclass(frozen=True)
+class Usage:
+    """How the two models use one feature."""
+
+    real: float
+    synthetic: float
+    """With `real`, the reliance on it."""
+    sizeable: float
+    """The least reliance that is a noticeable share of the real model's total."""
+    noise_bar: float
+    """The least difference in reliance that real samples would not show."""
+    correlation: float
+    """Of the real and the synthetic model's effects."""
+    real_correlation: float
+    """Of the effects in two real halves."""
+    kept: float
+    """The share of the real effect that the synthetic model has, measured along the real effect."""
+    surely_less: bool
+    """Whether the part that is not kept is beyond chance."""
+
+    @property
+    def matters(self) -> float:
+        return max(self.sizeable, self.noise_bar)
+
+    @property
+    def genuine(self) -> bool:
+        return self.real_correlation >= rules.RELATED
+
+    @property
+    def faded(self) -> bool:
+        """Whether most of the real effect is gone, even if overfitting keeps the reliance up."""
+        mostly_gone = self.kept < 1 / rules.RELIANCE_FACTOR
+        return (
+            self.genuine and mostly_gone and self.surely_less and self.real * (1 - self.kept) > self.matters
+        )
+
+    @property
+    def differs(self) -> bool:
+        smaller, larger = sorted((self.real, self.synthetic))
+        return larger - smaller > self.matters and larger > rules.RELIANCE_FACTOR * smaller
+
+    @property
+    def reversed(self) -> bool:
+        smaller, larger = sorted((self.real, self.synthetic))
+        opposed = self.correlation < rules.REVERSAL and -self.correlation * smaller > rules.WOBBLE * larger
+        return self.genuine and opposed and smaller > (self.sizeable if self.faded else self.matters)
+
+
+def usage_code(usage: Usage, blank: bool) -> FindingCode | None:
+    """`blank` says that the synthetic table has no usable values of the feature."""
+    related = usage.correlation >= rules.RELATED
+    if blank:
+        # Nothing is left of it, so it need only be shown to have mattered.
+        return "lost" if usage.genuine and usage.real > usage.matters / 2 else None
+    if usage.reversed:
+        return "reversed"
+    if usage.differs and usage.synthetic > usage.real:
+        return "inflated" if related or usage.genuine else "spurious"
+    if usage.differs or (usage.faded and usage.synthetic < rules.LESS * usage.real):
+        return "weakened" if related else "lost"
+    return "distorted" if usage.faded and not related else None
+
+
+def _usages(evidence: Evidence, noise_units: float) -> list[Usage]:
+    real = evidence.real
+    total = min(real.sum(), rules.MAX_TOTAL_OVER_TOP * real.max())
+    between_real = evidence.halves.product
+    with_synthetic = (evidence.a_and_synthetic.product + evidence.b_and_synthetic.product) / 2
+    shortfall = between_real - with_synthetic
+    by_feature = {
+        "real": real,
+        "synthetic": evidence.synthetic,
+        "sizeable": np.full(len(real), rules.RELIANCE_SHARE * total),
+        "noise_bar": noise_units * evidence.noise,
+        "correlation": np.nan_to_num(evidence.full.correlation()),
+        "real_correlation": np.nan_to_num(evidence.halves.correlation()),
+        "kept": ratio(with_synthetic.mean(axis=0), between_real.mean(axis=0)),
+        "surely_less": shortfall.mean(axis=0) > noise_units * standard_error(shortfall, evidence.shared),
+    }
+    return [Usage(**{name: values[at] for name, values in by_feature.items()}) for at in range(len(real))]
 
 
 def _codes(evidence: Evidence, blank: Collection[int], noise_units: float) -> dict[int, FindingCode]:
-    real, synthetic = evidence.real, evidence.synthetic
-    change, larger, smaller = synthetic - real, np.maximum(real, synthetic), np.minimum(real, synthetic)
-    total = min(real.sum(), MAX_TOTAL_OVER_TOP * real.max())
-    matters = np.maximum(noise_units * evidence.noise, THRESHOLDS.reliance_share * total)
-    differs = (np.abs(change) > matters) & (larger > THRESHOLDS.reliance_factor * smaller)
-
-    correlation = np.nan_to_num(evidence.full.correlation())
-    genuine = np.nan_to_num(evidence.halves.correlation()) >= RELATED
-    faded = genuine & _faded(evidence, matters, noise_units)
-    opposed = (correlation < THRESHOLDS.reversal) & (-correlation * smaller > WOBBLE * larger)
-
-    codes: dict[int, FindingCode] = {}
-    for at in np.argsort(-larger, kind="stable").tolist():
-        related = correlation[at] >= RELATED
-        if at in blank:
-            # Nothing is left of it, so it need only be shown to have mattered.
-            if genuine[at] and real[at] > matters[at] / 2:
-                codes[at] = "lost"
-        elif (
-            opposed[at]
-            and genuine[at]
-            and smaller[at] > (THRESHOLDS.reliance_share * total if faded[at] else matters[at])
-        ):
-            codes[at] = "reversed"
-        elif differs[at] and change[at] > 0:
-            codes[at] = "inflated" if related or genuine[at] else "spurious"
-        elif differs[at] or (faded[at] and synthetic[at] < LESS * real[at]):
-            codes[at] = "weakened" if related else "lost"
-        elif faded[at] and not related:
-            codes[at] = "distorted"
-    return codes
-
-
-def _faded(evidence: Evidence, matters: Floats, noise_units: float) -> np.ndarray:
-    """Whether most of the real effect is gone, even if overfitting keeps the reliance up."""
-    between_real = evidence.halves.product
-    with_synthetic = (evidence.a_and_synthetic.product + evidence.b_and_synthetic.product) / 2
-    kept = ratio(with_synthetic.mean(axis=0), between_real.mean(axis=0))
-    shortfall = between_real - with_synthetic
-    return (
-        (kept < 1 / THRESHOLDS.reliance_factor)
-        & (evidence.real * (1 - kept) > matters)
-        & (shortfall.mean(axis=0) > noise_units * standard_error(shortfall, evidence.shared))
-    )
+    """By feature, the most relied-on first."""
+    usages = _usages(evidence, noise_units)
+    order = np.argsort(-np.maximum(evidence.real, evidence.synthetic), kind="stable").tolist()
+    return {at: code for at in order if (code := usage_code(usages[at], at in blank))}
 
 
 def feature_findings(
@@ -79,7 +113,7 @@ def feature_findings(
     for at, code in _codes(evidence, blank, noise_units).items():
         partners = strong_partners(association, at)
         # What the feature lost or gained, its partners mostly gained or lost.
-        offset = abs(change[at] + change[partners].sum()) < abs(change[at]) / 2
+        offset = abs(change[at] + change[partners].sum()) < abs(change[at]) * (1 - rules.OFFSET_SHARE)
         moved = offset and at not in blank and code not in ("reversed", "distorted")
         findings.append(
             Finding(
@@ -95,17 +129,18 @@ def feature_findings(
 
 def in_doubt(evidence: Evidence, blank: Collection[int]) -> bool:
     """Whether a large difference falls only just short of a finding, which is too close to call a pass."""
-    return bool(_codes(evidence, blank, DOUBT_NOISE_UNITS))
+    return bool(_codes(evidence, blank, rules.DOUBT_NOISE_UNITS))
 
 
-def reliance_table(evidence: Evidence, names: list[str]) -> list[Reliance]:
+def reliance_table(evidence: Evidence, question: Question) -> list[Reliance]:
     """Empty when the real model ignores every feature, since shares of nothing are undefined."""
     total = evidence.real.sum()
     if total == 0:
         return []
-    columns = (names, evidence.real, evidence.synthetic, evidence.noise, evidence.full.correlation())
+    columns = (question.names, evidence.real, evidence.synthetic, evidence.noise, evidence.full.correlation())
     return [
         Reliance(
+            target=question.target.name,
             feature=name,
             real=real / total,
             synthetic=synthetic / total,

@@ -4,19 +4,12 @@ from dataclasses import dataclass
 
 from reportgen.evaluator.checks.importances.scores import has_signal
 from reportgen.evaluator.fitting.jobs import Workload
-from reportgen.evaluator.fitting.measure import Measurement
-from reportgen.evaluator.fitting.trials import Roles, Trial
-from reportgen.evaluator.study.reference import Reference
-from reportgen.evaluator.study.sampling import TRAIN_SHARE, case_share
-from reportgen.evaluator.verdict.rules import THRESHOLDS
+from reportgen.evaluator.fitting.trials import Fits
+from reportgen.evaluator.study.experiment import Experiment, case_share
+from reportgen.evaluator.study.splits import TRAIN_SHARE
 from reportgen.record.audit import VerdictReason
-
-MIN_FEATURES = 2
-# A hundred rows with five cases are five rows of evidence.
-MIN_CASES = 25
-# A numeric target with a long tail has few cases too, but its other rows say more than a common class does.
-MIN_NUMERIC_CASES = 8
-LONG_TAIL_NOISE_UNITS = 5.0
+from reportgen.rules import verdict as rules
+from reportgen.rules.importances import LONG_TAIL_NOISE_UNITS, NOISE_UNITS
 
 
 @dataclass(frozen=True)
@@ -28,20 +21,21 @@ class Power:
     """How far beyond the noise a finding must lie."""
 
 
-def assess_power(
-    reference: Reference, workload: Workload, trial: Trial, runs: list[Roles[Measurement]], rows: int
-) -> Power:
-    """`rows` is the size of the smaller table."""
-    test_rows, share = reference.distinct_test_rows, case_share(reference.dataset)
-    any_signal = has_signal(workload, [run.all_real.predictions for run in runs], test_rows)
+def assess_power(experiment: Experiment, workload: Workload, fits: Fits, units: int) -> Power:
+    """`units` is the size of the smaller table."""
+    trial, runs = fits.trial, fits.runs
+    test_units, share = experiment.test_units, case_share(experiment.real)
+    any_signal = has_signal(workload, [run.all_real.predictions for run in runs], test_units)
     signal = any_signal and (
         runs[0].real is runs[0].all_real
-        or has_signal(workload, [run.real.predictions for run in runs], test_rows)
+        or has_signal(workload, [run.real.predictions for run in runs], test_units)
     )
-    nothing_to_learn = not any_signal and test_rows >= THRESHOLDS.min_rows and test_rows * share >= MIN_CASES
-    cases = min(rows, trial.rows / TRAIN_SHARE) * share
-    enough = rows >= THRESHOLDS.min_rows and cases >= (
-        MIN_CASES if reference.question.classes else MIN_NUMERIC_CASES
+    nothing_to_learn = (
+        not any_signal and test_units >= rules.MIN_ROWS and test_units * share >= rules.MIN_CASES
+    )
+    cases = min(units, trial.rows / TRAIN_SHARE) * share
+    enough = units >= rules.MIN_ROWS and cases >= (
+        rules.MIN_CASES if experiment.question.classes else rules.MIN_NUMERIC_CASES
     )
 
     obstacle: VerdictReason | None = None
@@ -49,7 +43,7 @@ def assess_power(
         obstacle = "no-signal"
     elif not (enough and signal):
         obstacle = "too-few-rows"
-    elif len(reference.question.features) < MIN_FEATURES:
+    elif len(experiment.question.features) < rules.MIN_FEATURES:
         obstacle = "too-few-features"
-    noise_units = THRESHOLDS.noise_units if cases >= MIN_CASES else LONG_TAIL_NOISE_UNITS
+    noise_units = NOISE_UNITS if cases >= rules.MIN_CASES else LONG_TAIL_NOISE_UNITS
     return Power(signal, obstacle, noise_units)

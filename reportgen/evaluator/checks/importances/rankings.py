@@ -10,7 +10,8 @@ from scipy import stats
 from reportgen.evaluator.study.intervals import estimate, mean_of_defined, undefined
 from reportgen.record.base import Metric, Undefined
 from reportgen.record.importances import Comparison, Importance, Method, OverlapCurve, Tuning
-from reportgen.tables.table import Floats
+from reportgen.tables.question import Question
+from reportgen.tables.sampling import Floats
 
 DEFAULT_TOP_K = 5
 MIN_RANKED_FEATURES = 3
@@ -106,8 +107,9 @@ def _overlaps(runs: RunImportances, real: Floats, synthetic: Floats, top_k: int)
 
 
 def compare(
-    runs: RunImportances, names: list[str], model: str, method: Method, tuning: Tuning, top_k: int | None
+    runs: RunImportances, question: Question, model: str, method: Method, tuning: Tuning, top_k: int | None
 ) -> Comparison:
+    names = question.names
     real, synthetic = runs.real.mean(axis=0), runs.synthetic.mean(axis=0)
     top_k = min(top_k, len(names)) if top_k else min(DEFAULT_TOP_K, max(len(names) // 2, 1))
     columns = {
@@ -120,6 +122,7 @@ def compare(
         "synthetic_rank": stats.rankdata(-synthetic),
     }
     return Comparison(
+        target=question.target.name,
         model=model,
         method=method,
         tuning=tuning,

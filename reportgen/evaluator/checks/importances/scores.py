@@ -2,27 +2,26 @@
 
 import numpy as np
 
-from reportgen.evaluator.fitting.jobs import Workload
+from reportgen.evaluator.fitting.jobs import REAL, Workload
 from reportgen.evaluator.fitting.measure import Measurement
 from reportgen.evaluator.fitting.scoring import score
 from reportgen.evaluator.fitting.trials import Roles
 from reportgen.evaluator.publish import public_scorer
 from reportgen.evaluator.study.intervals import estimate, half_width, mean_of_defined
-from reportgen.evaluator.verdict.rules import THRESHOLDS
 from reportgen.record.importances import Score
 from reportgen.record.inputs import Task
-from reportgen.tables.table import Floats
+from reportgen.rules import verdict as rules
+from reportgen.tables.sampling import Floats
 
 SCORES: dict[Task, tuple[str, ...]] = {
     "binary": ("roc_auc", "accuracy"),
     "multiclass": ("roc_auc_ovr", "accuracy"),
     "regression": ("r2", "neg_mean_absolute_error"),
 }
-SIGNAL_STANDARD_ERRORS = 3.0
 
 
 def _constant_predictions(workload: Workload) -> list[Floats]:
-    real = workload.sources[None]
+    real = workload.training[REAL]
     return [
         np.tile(workload.question.outcomes(real.y[order]).mean(axis=0), (len(probe.y), 1))
         for order, probe in zip(real.orders, workload.probes, strict=True)
@@ -59,7 +58,7 @@ def score_shortfall(workload: Workload, runs: list[Roles[Measurement]], shared: 
     real = _lead(workload, [run.real.predictions for run in runs])
     shortfall = real - _lead(workload, [run.synthetic.predictions for run in runs])
     real, shortfall = (values[np.isfinite(shortfall)] for values in (real, shortfall))
-    short = len(shortfall) > 1 and shortfall.mean() > (1 - THRESHOLDS.score) * real.mean()
+    short = len(shortfall) > 1 and shortfall.mean() > (1 - rules.KEPT_SCORE) * real.mean()
     return short, short and shortfall.mean() > half_width(shortfall, shared)
 
 
@@ -70,7 +69,7 @@ def _lead(workload: Workload, predictions: list[Floats]) -> Floats:
     )
 
 
-def has_signal(workload: Workload, predictions: list[Floats], distinct_test_rows: int) -> bool:
+def has_signal(workload: Workload, predictions: list[Floats], test_units: int) -> bool:
     """Whether predictions beat a constant, and follow the outcome by more than chance would allow."""
     gain = mean_of_defined(_lead(workload, predictions))
     products, variances = [], []
@@ -80,5 +79,5 @@ def has_signal(workload: Workload, predictions: list[Floats], distinct_test_rows
         products.append((actual * predicted).sum(axis=1).mean())
         # The variance of one row's product if predictions had nothing to do with outcomes.
         variances.append(((actual.T @ actual) * (predicted.T @ predicted)).sum() / len(actual) ** 2)
-    error = np.sqrt(np.mean(variances) / distinct_test_rows)
-    return gain is not None and gain > 0 and bool(np.mean(products) > SIGNAL_STANDARD_ERRORS * error)
+    error = np.sqrt(np.mean(variances) / test_units)
+    return gain is not None and gain > 0 and bool(np.mean(products) > rules.SIGNAL_STANDARD_ERRORS * error)

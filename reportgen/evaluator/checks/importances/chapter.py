@@ -1,0 +1,151 @@
+"""Fit the models for one question, and gather what they show of each synthetic table."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from reportgen.errors import InputError
+from reportgen.evaluator.checks.columns import drifted_columns, pair_differences
+from reportgen.evaluator.checks.importances.curves import effect_curve
+from reportgen.evaluator.checks.importances.findings import reliance_table
+from reportgen.evaluator.checks.importances.judgement import Judgement, judge
+from reportgen.evaluator.checks.importances.rankings import RunImportances, compare
+from reportgen.evaluator.checks.importances.scores import scores
+from reportgen.evaluator.fitting.jobs import Workload
+from reportgen.evaluator.fitting.trials import Fits, run_trials
+from reportgen.evaluator.fitting.workers import Workers
+from reportgen.evaluator.fitting.workload import build_workload
+from reportgen.evaluator.publish import binning
+from reportgen.evaluator.study.examples import Examples, examples
+from reportgen.evaluator.study.experiment import Experiment
+from reportgen.evaluator.study.study import sampled_column
+from reportgen.evaluator.verdict.verdict import Grounds
+from reportgen.record.base import Metric
+from reportgen.record.columns import PairDifferences
+from reportgen.record.importances import Comparison, Curve, Distribution, Reliance
+from reportgen.record.inputs import Input
+from reportgen.tables.sampling import Floats
+
+MIN_CURVES = 6
+MAX_CURVES = 12
+MAX_PAIR_FEATURES = 14
+
+
+@dataclass(frozen=True)
+class ModelView:
+    grounds: Grounds
+    figures: dict[str, Any]
+    """The fields of the record's `ModelResult`, but for the verdict, which the other checks bear on."""
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """One target in one synthetic table."""
+
+    target: str
+    input: Input
+    agreement: Metric
+    per_run_relative: Floats
+    train_rows: int
+    agreement_rows: int
+    lead: Grounds
+    """Those of the first model, untuned, from which the figures of no named model come."""
+    models: list[ModelView]
+    reliance: list[Reliance]
+    comparisons: list[Comparison]
+    curves: list[Curve]
+    distributions: list[Distribution]
+    pairs: PairDifferences
+
+
+def compare_models(experiment: Experiment, pool: Workers) -> dict[str, Chapter]:
+    """By candidate, for those that have this target."""
+    study, question = experiment.study, experiment.question
+    candidates = {
+        name: examples(study, question, table)
+        for name, table in study.dataset.usable.items()
+        if question.target.name not in table.unusable_targets
+    }
+    workload = build_workload(experiment, candidates, drifted_columns(study))
+    fits = run_trials(pool, workload, experiment.options)
+    return {
+        name: _chapter(
+            experiment, workload, synthetic, [each for each in fits if each.trial.candidate.name == name]
+        )
+        for name, synthetic in candidates.items()
+    }
+
+
+def _chapter(experiment: Experiment, workload: Workload, synthetic: Examples, trials: list[Fits]) -> Chapter:
+    question = experiment.question
+    judged = [(fits, judge(experiment, workload, synthetic, fits)) for fits in trials]
+    lead, judgement = next((fits, judgement) for fits, judgement in judged if fits.trial.leads)
+    evidence = judgement.evidence
+    flagged = [question.names.index(name) for name in judgement.flagged][:MAX_CURVES]
+    by_reliance = np.argsort(-np.maximum(evidence.real, evidence.synthetic), kind="stable").tolist()
+    featured = list(dict.fromkeys(flagged + by_reliance))
+    curves = [
+        effect_curve(experiment, lead.runs, feature) for feature in featured[: max(len(flagged), MIN_CURVES)]
+    ]
+    distributions = [_distribution(synthetic, feature) for feature in flagged]
+    paired = [*(question.features[feature] for feature in featured[:MAX_PAIR_FEATURES]), question.target]
+    return Chapter(
+        target=question.target.name,
+        input=synthetic.described(),
+        agreement=judgement.agreement,
+        per_run_relative=evidence.per_run_relative(),
+        train_rows=lead.trial.rows,
+        agreement_rows=lead.trial.half_rows,
+        lead=judgement.grounds,
+        models=[_model_view(workload, *each) for each in judged],
+        reliance=reliance_table(evidence, question),
+        comparisons=[each for fits in trials for each in _comparisons(experiment, workload, fits)],
+        curves=[curve for curve in curves if curve],
+        distributions=[each for each in distributions if len(each.bins) > 1],
+        pairs=pair_differences(experiment.study, synthetic.table, paired),
+    )
+
+
+def _distribution(synthetic: Examples, feature: int) -> Distribution:
+    study, variable = synthetic.study, synthetic.question.features[feature]
+    public = binning(study, variable)
+    return Distribution(
+        target=synthetic.question.target.name,
+        feature=variable.name,
+        bins=public.bins,
+        real=public.shares(sampled_column(study, study.real, variable)),
+        synthetic=public.shares(sampled_column(study, synthetic.table, variable)),
+    )
+
+
+def _model_view(workload: Workload, fits: Fits, judgement: Judgement) -> ModelView:
+    model, choices = workload.models[fits.trial.model], Counter(fits.trial.choices)
+    figures = {
+        "target": workload.question.target.name,
+        "model": model.name,
+        "tuning": fits.trial.tuning,
+        "hyperparameters": [model.tuned(choice).hyperparameters for choice, _ in choices.most_common()],
+        "relative_agreement": judgement.grounds.relative,
+        "flagged": judgement.flagged,
+        "scores": scores(workload, fits.runs),
+    }
+    return ModelView(judgement.grounds, figures)
+
+
+def _comparisons(experiment: Experiment, workload: Workload, fits: Fits) -> Iterator[Comparison]:
+    model, options = workload.models[fits.trial.model], experiment.options
+    for method in model.methods:
+        roles = ("real", "synthetic", "half_a", "half_b")
+        values = np.array([[getattr(run, role).importances[method] for run in fits.runs] for role in roles])
+        # A scorer can be undefined on one fold, for want of a class.
+        defined = np.isfinite(values).all(axis=(0, 2))
+        if defined.sum() < 2:
+            advice = "leave --scoring out" if options.scoring else "the target varies too seldom"
+            raise InputError(
+                f"The score {workload.probes[0].scoring} is undefined on these test rows; {advice}."
+            )
+        importances = RunImportances(*values[:, defined])
+        yield compare(importances, experiment.question, model.name, method, fits.trial.tuning, options.top_k)

@@ -1,0 +1,62 @@
+"""One table as one question sees it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.evaluator.study.caps import caps
+from reportgen.evaluator.study.repeats import distinct_rows
+from reportgen.evaluator.study.study import Study
+from reportgen.record.inputs import Input
+from reportgen.tables.question import Question
+from reportgen.tables.sampling import Floats, Rows
+from reportgen.tables.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    study: Study
+    question: Question
+    table: Table
+    y: Floats
+    """The capped target of each of the table's rows; NaN where there is none."""
+    rows: Rows
+    """Those to learn from and test on: each record that has a target, once."""
+
+    def x(self, rows: Rows) -> Floats:
+        return self.table.values(self.question.features, rows)
+
+    @property
+    def known_y(self) -> Floats:
+        return self.y[~np.isnan(self.y)]
+
+    @property
+    def units(self) -> int:
+        """How many independent rows, people or stretches of time there are to learn from."""
+        return self.table.sampling.count(self.rows)
+
+    @property
+    def unknown_class_rows(self) -> int:
+        return int((~np.isnan(self.table.column(self.question.target.name))).sum()) - len(self.known_y)
+
+    def described(self) -> Input:
+        """The table's entry in the record, with what this question left out or moved in."""
+        known, name = ~np.isnan(self.y), self.question.target.name
+        counts = {
+            "rows_without_target": int((~known).sum()) - self.unknown_class_rows,
+            "rows_with_unknown_class": self.unknown_class_rows,
+            "duplicate_rows": int(known.sum()) - len(self.rows),
+            "capped_targets": int((self.y != self.table.column(name))[known].sum()),
+        }
+        given = self.table.input
+        of_features = {
+            key: {column: count for column, count in cells.items() if column != name}
+            for key, cells in {"missing": given.missing, "non_values": given.non_values}.items()
+        }
+        return given.model_copy(update={**counts, **of_features})
+
+
+def examples(study: Study, question: Question, table: Table) -> Examples:
+    y = np.clip(question.y(table), *caps(study, question.target))
+    rows = distinct_rows(study, table)
+    return Examples(study, question, table, y, rows[~np.isnan(y[rows])])

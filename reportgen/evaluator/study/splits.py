@@ -1,0 +1,74 @@
+"""Which rows each run trains and tests on. Rows that belong together stay on one side."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.evaluator.study.examples import Examples
+from reportgen.evaluator.study.seeds import generator, sample_rows
+from reportgen.settings.audit import AuditOptions
+from reportgen.tables.sampling import Rows
+
+FOLDS = 5
+TRAIN_SHARE = 1 - 1 / FOLDS
+# One fit's effects (test rows x features x outputs) are held in memory.
+MAX_EFFECT_CELLS = 3_000_000
+MIN_TEST_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Split:
+    """One run's real rows. Any slice of `train` is a random sample of units, stratified if they are rows."""
+
+    train: Rows
+    test: Rows
+    """Rows of the holdout if there is one, else of the real table."""
+
+
+def stratified_order(rows: Rows, examples: Examples, rng: np.random.Generator) -> Rows:
+    """Shuffle `rows` so that each class is spread evenly along them."""
+    rows = rng.permutation(rows)
+    if not examples.question.classes:
+        return rows
+    classes = examples.y[rows].astype(np.intp)
+    position = np.empty(len(rows))
+    for code in np.unique(classes):
+        members = np.flatnonzero(classes == code)
+        position[members] = (np.arange(len(members)) + rng.random()) / len(members)
+    return rows[np.argsort(position, kind="stable")]
+
+
+def training_order(rows: Rows, examples: Examples, rng: np.random.Generator) -> Rows:
+    """Shuffle `rows` so that any slice of them holds whole units, but for one at each end."""
+    sampling = examples.table.sampling
+    if sampling.clusters is None:
+        return stratified_order(rows, examples, rng)
+    return sampling.shuffled(rows, rng)
+
+
+def working_rows(examples: Examples, options: AuditOptions, purpose: str) -> Rows:
+    """The rows that runs draw from: all of them, or as many as five runs can use without overlap."""
+    most = FOLDS * (2 * options.max_train_rows + options.max_test_rows)
+    rng = generator(options.seed, "working rows", purpose)
+    return examples.rows[sample_rows(len(examples.rows), most, rng)]
+
+
+def split_real(real: Examples, holdout: Examples | None, options: AuditOptions) -> list[Split]:
+    """Repeated five-fold splits. A holdout replaces the fold, which is still left out."""
+    question, sampling = real.question, real.table.sampling
+    outputs = question.classes if question.task == "multiclass" else 1
+    affordable = max(MAX_EFFECT_CELLS // (len(question.features) * outputs), MIN_TEST_ROWS)
+    pool = working_rows(real, options, "real")
+    splits = []
+    for run in range(options.runs):
+        order = training_order(pool, real, generator(options.seed, "folds", run // FOLDS))
+        size, place = len(order) // FOLDS, run % FOLDS
+        fold = slice(sampling.boundary(order, place * size), sampling.boundary(order, (place + 1) * size))
+        rng = generator(options.seed, "split", run)
+        train, test = training_order(np.delete(order, fold), real, rng), order[fold]
+        if holdout:
+            test = stratified_order(working_rows(holdout, options, "holdout"), holdout, rng)
+        elif sampling.clusters is not None:
+            test = stratified_order(test, real, rng)
+        splits.append(Split(train, test[: min(options.max_test_rows, affordable)]))
+    return splits

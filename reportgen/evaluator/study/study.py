@@ -1,0 +1,71 @@
+"""One audit's tables and options, and what is worked out once for all its checks and candidates."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import numpy as np
+
+from reportgen.evaluator.study.seeds import generator, sample_rows
+from reportgen.settings.audit import AuditOptions
+from reportgen.tables.dataset import Dataset
+from reportgen.tables.question import Question
+from reportgen.tables.sampling import Floats, Rows
+from reportgen.tables.table import Table, Variable
+
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
+
+MIN_SAMPLE_ROWS = 5000
+MAX_SAMPLE_ROWS = 50_000
+MAX_SAMPLE_CELLS = 5_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    dataset: Dataset
+    options: AuditOptions
+    known: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    """The answers of the functions that are marked `once`."""
+
+    @property
+    def real(self) -> Table:
+        return self.dataset.real
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        return self.dataset.real.variables
+
+    def questions_for(self, table: Table) -> list[Question]:
+        """Those that this table can answer."""
+        return [each for each in self.dataset.questions if each.target.name not in table.unusable_targets]
+
+    def generator(self, *purpose: str | int) -> np.random.Generator:
+        return generator(self.options.seed, *purpose)
+
+
+def once(
+    function: Callable[Concatenate[Study, Arguments], Answer],
+) -> Callable[Concatenate[Study, Arguments], Answer]:
+    """Keep the function's answers for as long as the study lasts. Callers must not change them."""
+
+    @wraps(function)
+    def remembered(study: Study, /, *arguments: Arguments.args, **named: Arguments.kwargs) -> Answer:
+        key = (function, *arguments, *named.items())
+        if key not in study.known:
+            study.known[key] = function(study, *arguments, **named)
+        return study.known[key]
+
+    return remembered
+
+
+@once
+def sampled_rows(study: Study, table: Table) -> Rows:
+    """Enough rows, in random order, for the statistics that need no model."""
+    most = min(MAX_SAMPLE_ROWS, max(MAX_SAMPLE_CELLS // len(study.variables), MIN_SAMPLE_ROWS))
+    return sample_rows(len(table), most, study.generator("context"))
+
+
+def sampled_column(study: Study, table: Table, variable: Variable) -> Floats:
+    return table.values([variable], sampled_rows(study, table))[:, 0]

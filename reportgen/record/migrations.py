@@ -1,0 +1,33 @@
+"""Bring the content of a record that an earlier release saved up to today's format."""
+
+from collections.abc import Callable
+from typing import Any
+
+Content = dict[str, Any]
+
+# In format 1, these findings were on the table as a whole, and all others on its one target.
+_WITHOUT_TARGET = ("copied", "small-table", "holdout-drift")
+_TARGET_FIGURES = ("verdict", "reason", "agreement", "relative_agreement", "train_rows", "agreement_rows")
+
+
+def _from_format_1(record: Content) -> Content:
+    """Nothing is made up: the checks that format 1 lacked, and the decision that needs them, stay null."""
+    target = record["target"]["name"]
+    for candidate in record["candidates"]:
+        if not candidate["unusable"]:
+            candidate["targets"] = [{"name": target} | {key: candidate[key] for key in _TARGET_FIGURES}]
+        for finding in candidate["findings"]:
+            finding["target"] = None if finding["code"] in _WITHOUT_TARGET else target
+        for rows in ("reliance", "models", "comparisons", "curves", "distributions"):
+            candidate[rows] = [row | {"target": target} for row in candidate[rows]]
+    return record | {"format_version": 2, "targets": [record["target"]]}
+
+
+_STEPS: dict[int, Callable[[Content], Content]] = {1: _from_format_1}
+
+
+def migrated(content: Content) -> Content:
+    first_version = content["format_version"]
+    while step := _STEPS.get(content["format_version"]):
+        content = step(content) | {"migrated_from": first_version}
+    return content

@@ -1,0 +1,14 @@
+"""Every threshold that decides something, by topic. The record lists them all."""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+
+def all_rules() -> dict[str, float]:
+    """Each threshold under a name such as `verdict.consistent_agreement`."""
+    return {
+        f"{topic}.{name.lower()}": value
+        for _, topic, _ in iter_modules(__path__)
+        for name, value in vars(import_module(f"{__name__}.{topic}")).items()
+        if name.isupper()
+    }

@@ -1,0 +1,45 @@
+"""Which rows of a table belong together, and what each weighs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True, eq=False)
+class Sampling:
+    """A unit is a cluster of rows, such as a person or a stretch of time, or else one independent row."""
+
+    clusters: Rows | None = None
+    """Each row's cluster, numbered from 0. None when every row is its own unit."""
+    weights: Floats | None = None
+    """Each row's weight, with a mean of 1. None when all weigh the same."""
+
+    def units_of(self, rows: Rows) -> Rows:
+        return rows if self.clusters is None else self.clusters[rows]
+
+    def count(self, rows: Rows) -> int:
+        """How many units these different rows come from."""
+        return len(rows) if self.clusters is None else len(np.unique(self.clusters[rows]))
+
+    def weights_of(self, rows: Rows) -> Floats:
+        return np.ones(len(rows)) if self.weights is None else self.weights[rows]
+
+    def take(self, rows: Rows) -> "Sampling":
+        clusters = None if self.clusters is None else self.clusters[rows]
+        return Sampling(clusters, None if self.weights is None else self.weights[rows])
+
+    def shuffled(self, rows: Rows, rng: np.random.Generator) -> Rows:
+        """The units of these rows in random order, each with its rows side by side."""
+        rows = rng.permutation(rows)
+        units, unit = np.unique(self.units_of(rows), return_inverse=True)
+        return rows[np.argsort(rng.permutation(len(units))[unit], kind="stable")]
+
+    def boundary(self, order: Rows, place: int) -> int:
+        """The first place from this one on at which `order`, which is `shuffled`, starts a new unit."""
+        if self.clusters is None or place == 0:
+            return place
+        return place + int((self.clusters[order[place:]] == self.clusters[order[place - 1]]).sum())
