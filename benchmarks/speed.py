@@ -17,7 +17,7 @@ GENERATORS = ("mostly", "synthpop", "ctgan", "tvae", "gaussian_copula")
 # Tables are made in a process of their own, since a child's peak memory starts at its parent's.
 MAKE_TABLE = """
 import sys, numpy, pyarrow, pyarrow.csv
-from benchmarks.populations import MIXED, Population
+from benchmarks.calibration.populations import MIXED, Population
 rows, features, classes, seed = map(int, sys.argv[2:])
 table = Population("", features, classes, noise_forms=MIXED).sample(rows, numpy.random.default_rng(seed))
 pyarrow.csv.write_csv(pyarrow.table(table), sys.argv[1])

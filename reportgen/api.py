@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +14,10 @@ from reportgen.report import Report
 from reportgen.settings.audit import AuditOptions, WorkerOptions
 from reportgen.settings.base import refuse_unknown
 from reportgen.settings.output import CoverOptions
-from reportgen.settings.tables import TableOptions
+from reportgen.settings.tables import LabelOptions, TableOptions
 from reportgen.tables.dataset import Dataset
 from reportgen.tables.load import load_dataset
-from reportgen.tables.read.fingerprint import public_name
+from reportgen.tables.read.naming import as_source, named
 from reportgen.tables.table import UnusableTable
 
 OPTION_GROUPS = (TableOptions, AuditOptions, WorkerOptions, CoverOptions)
@@ -46,8 +45,8 @@ class PreparedAudit:
     def run(self, progress: Callable[[int, int], None] | None = None) -> Report:
         from reportgen.evaluator.evaluate import evaluate
 
-        record = evaluate(self.dataset, self.options, self.workers, self.cover, self.provenance, progress)
-        return Report(record, self.inputs)
+        evaluation = evaluate(self.dataset, self.options, self.workers, self.cover, self.provenance, progress)
+        return Report(evaluation.record, self.inputs, evaluation.rows_to_remove)
 
 
 def audit(
@@ -80,10 +79,15 @@ def prepare(
         WorkerOptions.pick(values),
     )
     cover = cover_of(CoverOptions.pick(values))
-    real, holdout, metadata, candidates = _source(real), _source(holdout), _source(metadata), named(synthetic)
+    real, holdout, metadata, candidates = (
+        as_source(real),
+        as_source(holdout),
+        as_source(metadata),
+        named(synthetic),
+    )
     if not candidates:
         raise InputError("Give at least one synthetic table.")
-    dataset = load_dataset(real, candidates, holdout, metadata, reading)
+    dataset = load_dataset(real, candidates, holdout, metadata, reading, LabelOptions.pick(values))
     for name, table in dataset.candidates.items():
         if isinstance(table, UnusableTable):
             logging.getLogger("reportgen").warning("%s cannot be audited: %s", name, table.message)
@@ -92,25 +96,3 @@ def prepare(
     return PreparedAudit(
         dataset, options, workers, cover, provenance_of(tables, files, [reading, options]), inputs
     )
-
-
-def _source(given: Any) -> Any:
-    return Path(given).expanduser() if isinstance(given, str | PathLike) else given
-
-
-def named(synthetic: Any) -> dict[str, Any]:
-    """A file is named by its name up to the first dot, and a repeated name gets a number."""
-    if isinstance(synthetic, Mapping):
-        pairs = [(str(name), _source(table)) for name, table in synthetic.items()]
-    else:
-        sources = map(_source, synthetic if isinstance(synthetic, list | tuple) else [synthetic])
-        pairs = [
-            (public_name(table).split(".")[0] if isinstance(table, Path) else "", table) for table in sources
-        ]
-    tables: dict[str, Any] = {}
-    for stem, table in pairs:
-        name, number = (stem := stem or "synthetic"), 1
-        while name in tables:
-            name = f"{stem}-{(number := number + 1)}"
-        tables[name] = table
-    return tables

@@ -1,7 +1,7 @@
 """A finished audit, as Python users and the command line hold it."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -12,8 +12,7 @@ from reportgen.record.audit import Record
 from reportgen.record.base import BEST_TO_WORST, Verdict
 from reportgen.record.findings import FindingCode, Severity
 from reportgen.record.storage import read_record
-from reportgen.renderer.formats.suffixes import check_renderable, render
-from reportgen.renderer.text.sentences import finding_text, summary_text
+from reportgen.renderer import check_renderable, finding_text, render, summary_text
 from reportgen.settings.output import DEFAULT_OUTPUT, GateOptions, Language, LanguageOptions
 
 if TYPE_CHECKING:
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
 class WordedFinding:
     candidate: str
     code: FindingCode
+    target: str | None
     feature: str | None
     severity: Severity
     text: str
@@ -32,8 +32,14 @@ class WordedFinding:
 class Report:
     """The result of `reportgen.audit` or `reportgen.load`. `record` holds every figure."""
 
-    def __init__(self, record: Record, inputs: Iterable[Path] = ()) -> None:
+    def __init__(
+        self,
+        record: Record,
+        inputs: Iterable[Path] = (),
+        rows_to_remove: Mapping[str, list[int]] | None = None,
+    ) -> None:
         self.record = record
+        self.rows_to_remove = rows_to_remove
         self._inputs = list(inputs)
 
     @property
@@ -54,6 +60,7 @@ class Report:
             WordedFinding(
                 candidate.name,
                 finding.code,
+                finding.target,
                 finding.feature,
                 finding.severity,
                 finding_text(self.record, candidate, finding, "en"),

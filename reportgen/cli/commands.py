@@ -9,12 +9,12 @@ from typing import Any
 from reportgen.cli.terminal import printable, progress_bar
 from reportgen.errors import InputError
 from reportgen.provenance import cover_of
-from reportgen.renderer.text.sentences import summary_text
+from reportgen.renderer import summary_text
 from reportgen.report import Report, check_saving, load
 from reportgen.settings.audit import SourceOptions
 from reportgen.settings.mail import MailOptions, ServerOptions
 from reportgen.settings.output import CoverOptions, GateOptions, LanguageOptions, OutputOptions
-from reportgen.settings.tables import TableOptions
+from reportgen.settings.tables import LabelOptions, TableOptions
 from reportgen.tables.read.fingerprint import file_sha256
 
 Values = Mapping[str, Any]
@@ -64,14 +64,19 @@ def inspect(values: Values) -> int:
     if not sources.real:
         raise InputError("Give the real table; see `reportgen inspect --help`.")
 
-    from reportgen.api import named
     from reportgen.cli.inspection import show_tables
     from reportgen.tables.load import describe_tables
+    from reportgen.tables.read.naming import named
 
     candidates = named(sources.synthetic)
     show_tables(
         describe_tables(
-            sources.real, candidates, sources.holdout, sources.metadata, TableOptions.pick(values)
+            sources.real,
+            candidates,
+            sources.holdout,
+            sources.metadata,
+            TableOptions.pick(values),
+            LabelOptions.pick(values),
         )
     )
     return 0
@@ -107,7 +112,7 @@ def verify(values: Values) -> int:
 
 def send(values: Values) -> int:
     from reportgen.delivery.smtp import address, deliver
-    from reportgen.renderer.formats.mail import compose
+    from reportgen.renderer import compose
 
     mail, server = MailOptions.pick(values), ServerOptions.pick(values)
     message = compose(load(values["record"]).record, LanguageOptions.pick(values).lang)

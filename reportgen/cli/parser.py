@@ -14,7 +14,7 @@ from reportgen.settings.audit import AuditOptions, SourceOptions, WorkerOptions
 from reportgen.settings.base import Options, flag
 from reportgen.settings.mail import MailOptions, ServerOptions
 from reportgen.settings.output import CoverOptions, GateOptions, LanguageOptions, OutputOptions
-from reportgen.settings.tables import TableOptions
+from reportgen.settings.tables import LabelOptions, TableOptions
 
 Groups = dict[str, tuple[type[Options], ...]]
 
@@ -28,13 +28,15 @@ class Command:
 
 READING: Groups = {"tables": (SourceOptions, TableOptions)}
 WRITING: Groups = {"report": (OutputOptions, LanguageOptions, CoverOptions)}
-FITTING: Groups = {"models and measurement": (AuditOptions, WorkerOptions), "pipelines": (GateOptions,)}
+FITTING: Groups = {"models and checks": (AuditOptions, WorkerOptions), "pipelines": (GateOptions,)}
 COMMANDS = {
     "demo": Command("audit the bundled sample and write its report", "[-o FILE]...", WRITING | FITTING),
-    "inspect": Command("show how each column would be read", "REAL [SYNTHETIC...]", READING),
+    "inspect": Command(
+        "show how each column would be read", "REAL [SYNTHETIC...]", READING | {"labels": (LabelOptions,)}
+    ),
     "audit": Command(
         "compare synthetic tables with a real one and write the report",
-        "REAL SYNTHETIC... --target COLUMN [--holdout FILE] [-o FILE]...",
+        "REAL SYNTHETIC... [--target COLUMN]... [--holdout FILE] [-o FILE]...",
         READING | WRITING | FITTING,
     ),
     "render": Command(

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from reportgen.errors import InputError, ReportgenError
-from reportgen.renderer.formats.suffixes import SUFFIXES
+from reportgen.renderer import SUFFIXES
 
 
 def _draft_of(path: Path) -> Path:

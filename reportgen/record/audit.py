@@ -5,11 +5,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from reportgen.record.base import Count, Metric, Part, Verdict
+from reportgen.record.analyses import Analysis
+from reportgen.record.base import Count, Metric, Part, Share, Verdict
 from reportgen.record.checksum import checksum
 from reportgen.record.columns import ColumnDistance, PairDifferences
-from reportgen.record.disclosure import Copies
+from reportgen.record.disclosure import Copies, Decision, Disclosure
+from reportgen.record.effects import Effects
 from reportgen.record.findings import Finding
+from reportgen.record.grouping import Grouping, Panel
 from reportgen.record.importances import Comparison, Curve, Distribution, ModelResult, Reliance
 from reportgen.record.inputs import Column, Input, Target, Unusable
 
@@ -18,10 +21,14 @@ FORMAT_VERSION = 2
 VerdictReason = Literal[
     "agrees",  # consistent
     "feature-findings", "reduced-agreement", "reduced-score", "target-shift", "class-findings",  # partial
-    "low-agreement", "reversed", "missing-class",  # inconsistent
+    "table-findings", "model-findings",  # partial
+    "low-agreement", "reversed", "missing-class", "critical-finding",  # inconsistent
     "no-signal", "too-few-rows", "too-few-features", "too-noisy",  # inconclusive
-    "copied", "mismatch", "unusable",  # inconclusive
+    "copied", "mismatch", "unusable", "dependent-rows", "model-failed",  # inconclusive
 ]  # fmt: skip
+
+
+Skipped = Literal["too-many-columns", "too-few-values", "too-many-categories"]
 
 
 class TargetResult(Part):
@@ -34,6 +41,20 @@ class TargetResult(Part):
     relative_agreement: Metric
     train_rows: Count = 0
     agreement_rows: Count = 0
+    unusable: Unusable | None = None
+    """Why no model could be fitted to it in this table."""
+    chapter: bool = True
+    """Whether it was fitted at full size, with curves. Otherwise it has one line and its reliance."""
+
+
+class Culprit(Part):
+    """A column that lies behind faults of the whole table."""
+
+    column: str
+    targets: list[str]
+    """The targets that it spoils, which may include itself."""
+    share: Share
+    """Of all the faults, by their size, those that it explains."""
 
 
 class Candidate(Part):
@@ -43,6 +64,10 @@ class Candidate(Part):
     input: Input
     verdict: Verdict
     reason: VerdictReason
+    verdict_if_accepted: Verdict | None = None
+    """The verdict without the accepted findings, which is what a gate tests. Null if none was accepted."""
+    decision: Decision | None = None
+    """Null in a record of format 1, which lacks the checks that a decision needs."""
     unusable: Unusable | None = None
     """When set, nothing was fitted, and the lists below are empty."""
     agreement: Metric
@@ -64,6 +89,14 @@ class Candidate(Part):
     column_distances: list[ColumnDistance] = []
     pairs: PairDifferences | None = None
     copies: Copies | None = None
+    disclosure: Disclosure | None = None
+    effects: Effects | None = None
+    """With `disclosure`, null when it was not assessed."""
+    panel: Panel | None = None
+    """Null unless both tables have subjects."""
+    analyses: list[Analysis] = []
+    causes: list[Culprit] = []
+    """With several targets, the few columns that explain most of the faults, the worst first."""
 
 
 class Place(Part):
@@ -152,6 +185,12 @@ class Record(Part):
     real: Input
     holdout: Input | None
     columns: list[Column]
+    grouping: Grouping | None = None
+    """Null in a record of format 1, which took all rows as independent without checking."""
+    whole_table: bool = False
+    """Whether no target was named, so that every usable column is one."""
+    skipped_targets: dict[str, Skipped] = {}
+    """In an audit of the whole table, the columns in use that are not targets, and why."""
     correlated_groups: list[list[str]]
     """Features that are strongly associated in the real table, so that models can swap them."""
     candidates: Annotated[list[Candidate], Field(min_length=1)]

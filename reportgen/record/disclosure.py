@@ -1,6 +1,16 @@
 """Whether the synthetic table gives real people away."""
 
+from typing import Literal
+
 from reportgen.record.base import Metric, Part
+
+DisclosureCode = Literal["copied"]
+DisclosureCause = Literal["exact", "near"]
+Decision = Literal["release", "release-with-limits", "withhold", "undecided"]
+
+
+class Disclosure(Part):
+    result: Literal["none-found", "elevated", "found"]
 
 
 class Copies(Part):

@@ -1,23 +1,33 @@
 """What the checks found."""
 
-from typing import Literal
+from typing import Literal, get_args
 
-from reportgen.record.base import Count, Part, Share
+from reportgen.record.analyses import AnalysisCause, AnalysisCode
+from reportgen.record.base import Bin, Count, Part, Share
+from reportgen.record.disclosure import DisclosureCause, DisclosureCode
+from reportgen.record.effects import EffectCause, EffectCode
+from reportgen.record.grouping import GroupingCause, GroupingCode
+from reportgen.record.values import ValueCause, ValueCode
 
 Severity = Literal["critical", "warning", "note"]
 FindingCode = Literal[
     "lost", "weakened", "inflated", "spurious", "reversed", "distorted", "moved",  # on one feature
-    "copied", "missing-class", "unknown-class", "target-leak", "no-signal", "mismatch", "missing-column",
+    "missing-class", "unknown-class", "target-leak", "no-signal", "mismatch", "missing-column",
     "small-table", "target-shift", "holdout-drift",
+    AnalysisCode, DisclosureCode, EffectCode, GroupingCode, ValueCode,
 ]  # fmt: skip
 Cause = Literal[
     "absent", "empty", "constant", "column", "link",  # a feature finding, or missing-column
     "scale", "labels", "kind",  # mismatch
     "values", "missingness",  # target-leak
-    "exact", "near",  # copied
     "chance",  # missing-class
     "higher", "lower", "shares",  # target-shift
+    AnalysisCause, DisclosureCause, EffectCause, GroupingCause, ValueCause,
 ]  # fmt: skip
+Unit = Literal["share", "odds", "deviations", "times", "number"]
+# These are about the real table, the audit or disclosure. Any other code is a fault in what a table teaches.
+_NOT_FAULTS = ("no-signal", "target-leak", "holdout-drift", "dependent-rows", *get_args(DisclosureCode))
+FAULT_CODES = tuple(code for code in get_args(FindingCode) if code not in _NOT_FAULTS)
 FEATURE_CODES = ("lost", "weakened", "inflated", "spurious", "reversed", "distorted", "moved")
 
 
@@ -42,3 +52,16 @@ class Finding(Part):
     names: list[str] = []
     """`moved`: the other columns of the group. `missing-class`: the classes common enough to be named.
     `holdout-drift`: the features whose holdout values hardly overlap the real table's."""
+    where: Bin | None = None
+    """The level or range of `feature` in which the difference lies."""
+    versus: Bin | None = None
+    """For an effect, the level or range that `where` is compared with."""
+    outcome: str | None = None
+    """The class of the target that the sizes are about, if it may be named."""
+    real: float | None = None
+    synthetic: float | None = None
+    unit: Unit | None = None
+    """Of `real` and `synthetic`, the size in each table: a share of rows, a factor in the odds, standard
+    deviations of the target, a multiple, or the target's or column's own unit."""
+    accepted: bool = False
+    """Whether the author has accepted it with --accept."""

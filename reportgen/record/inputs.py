@@ -52,3 +52,5 @@ class Target(Part):
     task: Task
     classes: Count | None
     """How many classes the real table has; null for regression."""
+    twins: list[str] = []
+    """Columns that determine it, and so were kept from its models. The tie is checked by itself."""

@@ -7,9 +7,24 @@ from pydantic import field_validator
 
 from reportgen.record.importances import Method
 from reportgen.settings.base import Assignments, Options, Repeated, option
+from reportgen.settings.tables import LabelOptions
 
 
-class AuditOptions(Options):
+class CheckOptions(Options):
+    subgroup: Repeated[str] = option([], "always show this column's groups", "COLUMN")
+    known: Repeated[str] = option(
+        [], "a column that an outsider may know of a person (default: chosen)", "COLUMN"
+    )
+    sensitive: Repeated[str] = option(
+        [], "a column that must not be learned of a person (default: chosen)", "COLUMN"
+    )
+    analysis: Repeated[str] = option(
+        [], "a regression to fit on both tables, such as 'wage ~ school + sex'", "FORMULA"
+    )
+    accept: Repeated[str] = option([], "accept this finding, and let it through the gate", "CODE[:COLUMN]")
+
+
+class AuditOptions(CheckOptions, LabelOptions):
     model: Repeated[Any] = option(
         ["random-forest"],
         "random-forest, gradient-boosting or linear; the first one carries the verdict",
@@ -35,7 +50,6 @@ class AuditOptions(Options):
     )
     max_test_rows: int = option(2000, "the most real test rows in a run; more for rare cases", "N", ge=20)
     max_shap_rows: int = option(200, "the most test rows in a run that SHAP explains", "N", ge=1)
-    min_count: int = option(10, "the fewest real rows behind any label or bin that is shown", "N", ge=1)
 
 
 class WorkerOptions(Options):

@@ -10,10 +10,22 @@ PER_FILE = ("sheet", "encoding", "separator", "header_row", "decimal", "date_ord
 
 
 class TableOptions(Options):
-    target: Repeated[str] = option([], "a column that the models predict", "COLUMN")
+    target: Repeated[str] = option(
+        [], "a column that the models predict (default: every usable column)", "COLUMN"
+    )
     task: Literal["classification", "binary", "multiclass", "regression"] | None = option(
         None, "the kind of prediction (default: inferred from the real target)"
     )
+    subject: str | None = option(
+        None,
+        "the column that says whose rows these are: a person, household or device (default: detected)",
+        "COLUMN",
+    )
+    independent_rows: bool = option(False, "take every row as independent of the others")
+    time: str | None = option(
+        None, "the column by which the rows are in time order (default: detected)", "COLUMN"
+    )
+    weight: str | None = option(None, "the column of survey weights", "COLUMN")
     exclude: Repeated[str] = option([], "leave this column out", "COLUMN")
     kind: Assignments[Kind] = option({}, "override a column's kind", "COLUMN=KIND")
     table: str | None = option(None, "the table to use from multi-table SDV metadata", "NAME")
@@ -28,4 +40,15 @@ class TableOptions(Options):
     )
     date_order: Repeated[str] = option(
         [], "the order in dates, dmy, mdy or ymd, where a file leaves it open", "ORDER"
+    )
+
+
+class LabelOptions(Options):
+    """What the report may say of the real table."""
+
+    min_count: int = option(
+        10, "the fewest real people or rows behind any label or bin that is shown", "N", ge=1
+    )
+    show_labels: Repeated[str] = option(
+        [], "publish this column's labels, which the report would withhold", "COLUMN"
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from reportgen.record.grouping import Grouping
 from reportgen.record.inputs import Column
 from reportgen.tables.question import Question
 from reportgen.tables.table import Table, UnusableTable
@@ -11,9 +12,11 @@ from reportgen.tables.table import Table, UnusableTable
 class Dataset:
     columns: list[Column]
     questions: tuple[Question, ...]
+    """Those of the named targets; none when every column is to be one."""
     real: Table
     holdout: Table | None
     candidates: dict[str, Table | UnusableTable]
+    grouping: Grouping
 
     @property
     def usable(self) -> dict[str, Table]:

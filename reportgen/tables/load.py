@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from reportgen.errors import InputError
+from reportgen.record.grouping import Grouping
 from reportgen.record.inputs import Column
-from reportgen.settings.tables import TableOptions
+from reportgen.settings.tables import LabelOptions, TableOptions
 from reportgen.tables.dataset import Dataset
 from reportgen.tables.description import Description, describe_columns, describe_other
 from reportgen.tables.encode.metadata import Declared, read_metadata
@@ -42,17 +43,20 @@ def _gather(
 
 
 def load_dataset(
-    real: Any, synthetic: Mapping[str, Any], holdout: Any, metadata: Any, options: TableOptions
+    real: Any,
+    synthetic: Mapping[str, Any],
+    holdout: Any,
+    metadata: Any,
+    options: TableOptions,
+    labels: LabelOptions,
 ) -> Dataset:
     """Read and encode every table. A source is a path, a pandas frame or a Polars frame."""
     if not synthetic:
         raise InputError("An audit needs at least one synthetic table.")
     inputs = _gather(real, synthetic, holdout, metadata, options)
-    if not options.target:
-        raise InputError("Name the column to predict with --target.")
     plan, real_table = _load_real(inputs, options)
     questions = _questions(plan, real_table)
-    if not all(question.features for question in questions):
+    if len(plan.encoders) < 2 or not all(question.features for question in questions):
         raise InputError(
             f"{inputs.real.label} has no usable feature; "
             "`reportgen inspect` shows why, and --kind overrides it."
@@ -63,7 +67,14 @@ def load_dataset(
     if len(unusable) == len(candidates):
         lead = "No synthetic table can be used. " if len(candidates) > 1 else ""
         raise InputError(lead + unusable[0].message)
-    return Dataset(_columns(plan, questions), questions, real_table, holdout_table, candidates)
+    return Dataset(
+        _columns(plan, questions),
+        questions,
+        real_table,
+        holdout_table,
+        candidates,
+        Grouping(kind="independent"),
+    )
 
 
 def _load_real(inputs: _Inputs, options: TableOptions) -> tuple[Plan, Table]:
@@ -100,7 +111,7 @@ def _load_holdout(source: Source, plan: Plan, questions: tuple[Question, ...]) -
     table = _load_other(source, plan)
     if isinstance(table, UnusableTable):
         raise InputError(table.message)
-    if all(np.ptp(question.y(table)[question.rows(table)]) == 0 for question in questions):
+    if questions and all(np.ptp(question.y(table)[question.rows(table)]) == 0 for question in questions):
         raise InputError(
             f"{source.label} has one value of the target throughout, so no model can be scored on it."
         )
@@ -120,7 +131,12 @@ def _load_holdout(source: Source, plan: Plan, questions: tuple[Question, ...]) -
 
 
 def describe_tables(
-    real: Any, synthetic: Mapping[str, Any], holdout: Any, metadata: Any, options: TableOptions
+    real: Any,
+    synthetic: Mapping[str, Any],
+    holdout: Any,
+    metadata: Any,
+    options: TableOptions,
+    labels: LabelOptions,
 ) -> Description:
     """How an audit would read these tables. The target is optional, and only the real table can raise."""
     inputs = _gather(real, synthetic, holdout, metadata, options)

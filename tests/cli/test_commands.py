@@ -47,7 +47,6 @@ def test_require_gates_after_writing_the_report(run, tables, required, status):
     [
         ("audit real.csv nope.csv --target y", "nope.csv"),
         ("audit real.csv good.csv --target color", "'colour'"),
-        ("audit real.csv good.csv", "--target"),
         ("audit real.csv --target y", "synthetic"),
         ("audit real.csv good.csv --target y -o out.docx", ".html, .pdf"),
         ("audit real.csv good.csv --target y -o nowhere/out.html", "does not exist"),

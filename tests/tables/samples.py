@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from reportgen.settings.tables import TableOptions
+from reportgen.settings.tables import LabelOptions, TableOptions
 from reportgen.tables.load import load_dataset
 
 
@@ -27,7 +27,10 @@ def people(rows=120, seed=0):
 def load(real, synthetic=None, holdout=None, metadata=None, **options):
     synthetic = real if synthetic is None else synthetic
     candidates = synthetic if isinstance(synthetic, dict) else {"s": synthetic}
-    return load_dataset(real, candidates, holdout, metadata, TableOptions.parse({"target": "y"} | options))
+    values = {"target": "y"} | options
+    return load_dataset(
+        real, candidates, holdout, metadata, TableOptions.pick(values), LabelOptions.pick(values)
+    )
 
 
 def beside_target(values, name="v"):

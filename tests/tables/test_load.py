@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from reportgen.errors import InputError
-from reportgen.settings.tables import TableOptions
+from reportgen.settings.tables import LabelOptions, TableOptions
 from reportgen.tables.description import ColumnSummary
 from reportgen.tables.load import describe_tables
 from tests.simulated import audit
@@ -40,7 +40,6 @@ def test_task(values, asked, task, labels):
     ("real", "options", "message"),
     [
         (REAL, {"target": "membr"}, "did you mean 'member'"),
-        (REAL, {"target": None}, "--target"),
         (REAL, {"target": "joined"}, "holds dates"),
         (REAL, {"exclude": "y"}, "--exclude"),
         (REAL, {"task": "regression"}, "does not hold numbers"),
@@ -176,7 +175,7 @@ def test_description(tmp_path, target, tasks):
         "s": REAL.drop(columns="age").assign(joined="soon", new=1),
         "bad": write(tmp_path / "e.csv", ""),
     }
-    description = describe_tables(real, others, None, None, TableOptions(target=target))
+    description = describe_tables(real, others, None, None, TableOptions(target=target), LabelOptions())
     assert (description.rows, description.tasks) == (120, tasks)
     assert description.columns[2] == ColumnSummary("home_town", "categorical", True, None, 1, 4)
     assert description.columns[6] == ColumnSummary("key", "identifier", False, "identifier", 0, 120)

@@ -14,6 +14,8 @@ class Result:
     findings: list[Finding] = field(default_factory=list)
     figures: dict[str, Any] = field(default_factory=dict)
     """By the field of the record's `Candidate` that each fills."""
+    rows_to_remove: list[int] = field(default_factory=list)
+    """Numbers of synthetic rows that give real people away. For the steward, never for the record."""
 
 
 Check = Callable[[Study, Table], Result]

@@ -35,7 +35,7 @@ def drifted_columns(study: Study) -> list[str]:
     """Features whose holdout values hardly overlap the real table's, such as later dates."""
     if study.dataset.holdout is None:
         return []
-    features = {name for question in study.dataset.questions for name in question.names}
+    features = {name for question in study.questions for name in question.names}
     return [
         each.column
         for each in column_distances(study, study.dataset.holdout)

@@ -20,7 +20,7 @@ from reportgen.tables.limits import MIN_ROWS
 from reportgen.tables.table import Table, Variable
 
 
-def refuse_overlapping_holdout(study: Study) -> None:
+def refuse_bad_disclosure_input(study: Study) -> None:
     holdout = study.dataset.holdout
     if holdout is None:
         return

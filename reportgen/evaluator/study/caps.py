@@ -3,10 +3,13 @@
 One huge value would dominate a mean error or a curve, from which it could be worked out.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from reportgen.evaluator.study.study import Study, once
-from reportgen.tables.table import Variable
+from reportgen.tables.sampling import Floats, Rows
+from reportgen.tables.table import Table, Variable
 
 
 @once
@@ -19,3 +22,9 @@ def caps(study: Study, variable: Variable) -> tuple[float, float]:
     outside = min(study.options.min_count - 1, len(values) // 10)
     low, high = np.partition(values, [outside, -1 - outside])[[outside, -1 - outside]]
     return 2 * low - high, 2 * high - low
+
+
+def capped_values(study: Study, table: Table, variables: Sequence[Variable], rows: Rows) -> Floats:
+    """Rows by variables."""
+    low, high = np.array([caps(study, variable) for variable in variables]).T
+    return np.clip(table.values(variables, rows), low, high)

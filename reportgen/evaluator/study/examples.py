@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.evaluator.study.caps import caps
+from reportgen.evaluator.study.caps import capped_values, caps
 from reportgen.evaluator.study.repeats import distinct_rows
 from reportgen.evaluator.study.study import Study
 from reportgen.record.inputs import Input
@@ -24,7 +24,7 @@ class Examples:
     """Those to learn from and test on: each record that has a target, once."""
 
     def x(self, rows: Rows) -> Floats:
-        return self.table.values(self.question.features, rows)
+        return capped_values(self.study, self.table, self.question.features, rows)
 
     @property
     def known_y(self) -> Floats:

@@ -7,9 +7,11 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
+from reportgen.evaluator.study.questions import why_unanswerable
 from reportgen.evaluator.study.seeds import generator, sample_rows
 from reportgen.settings.audit import AuditOptions
 from reportgen.tables.dataset import Dataset
+from reportgen.tables.names import find_name
 from reportgen.tables.question import Question
 from reportgen.tables.sampling import Floats, Rows
 from reportgen.tables.table import Table, Variable
@@ -25,6 +27,7 @@ MAX_SAMPLE_CELLS = 5_000_000
 @dataclass(frozen=True, eq=False)
 class Study:
     dataset: Dataset
+    questions: tuple[Question, ...]
     options: AuditOptions
     known: dict[Hashable, Any] = field(default_factory=dict, repr=False)
     """The answers of the functions that are marked `once`."""
@@ -39,7 +42,11 @@ class Study:
 
     def questions_for(self, table: Table) -> list[Question]:
         """Those that this table can answer."""
-        return [each for each in self.dataset.questions if each.target.name not in table.unusable_targets]
+        return [each for each in self.questions if not why_unanswerable(each, table)]
+
+    def column_for(self, written: str, option: str) -> str:
+        """The real column that an option names. It may be one that is left out."""
+        return find_name(written, [column.name for column in self.dataset.columns], "The real table", option)
 
     def generator(self, *purpose: str | int) -> np.random.Generator:
         return generator(self.options.seed, *purpose)

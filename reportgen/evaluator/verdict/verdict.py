@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from reportgen.record.audit import VerdictReason
 from reportgen.record.base import Metric, Verdict
-from reportgen.record.findings import FEATURE_CODES, Finding
+from reportgen.record.findings import FAULT_CODES, FEATURE_CODES, Finding
 from reportgen.rules import verdict as rules
 
 
@@ -38,8 +38,10 @@ def decide(grounds: Grounds) -> tuple[Verdict, VerdictReason]:
     steps: list[tuple[object, Verdict, VerdictReason]] = [
         # A lost class is a fact about the table, and needs no model to see.
         (found("missing-class", severities=("critical",)), "inconsistent", "missing-class"),
+        (found("dependent-rows"), "inconclusive", "dependent-rows"),
         (grounds.obstacle, "inconclusive", grounds.obstacle or "too-noisy"),
-        (found("reversed"), "inconsistent", "reversed"),
+        (found("reversed", severities=("critical",)), "inconsistent", "reversed"),
+        (found(*FAULT_CODES, severities=("critical",)), "inconsistent", "critical-finding"),
         (
             value < rules.INCONSISTENT_AGREEMENT and (high < 1 or found(*FEATURE_CODES)),
             "inconsistent",
@@ -51,6 +53,7 @@ def decide(grounds: Grounds) -> tuple[Verdict, VerdictReason]:
         (found(*FEATURE_CODES), "partial", "feature-findings"),
         (value < rules.CONSISTENT_AGREEMENT and high < 1, "partial", "reduced-agreement"),
         (found("missing-class", "unknown-class"), "partial", "class-findings"),
+        (found(*FAULT_CODES), "partial", "table-findings"),
         (grounds.score_falls_short, "partial", "reduced-score"),
         (
             value >= rules.CONSISTENT_AGREEMENT and low >= rules.INCONSISTENT_AGREEMENT and not grounds.doubt,

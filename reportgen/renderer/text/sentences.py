@@ -4,7 +4,7 @@
 """
 
 from reportgen.record.audit import Candidate, Record
-from reportgen.record.base import Metric
+from reportgen.record.base import Bin, Metric
 from reportgen.record.findings import Finding
 from reportgen.record.inputs import Input
 from reportgen.renderer.text import numbers
@@ -123,8 +123,13 @@ def observation(say: Wording, record: Record, candidate: Candidate, finding: Fin
     code, cause = finding.code, finding.cause
     reliance = selection.reliance_on(candidate, finding.feature)
     values = {
+        "where": _bin(say, finding.where),
+        "versus": _bin(say, finding.versus),
+        "outcome": say("finding.one_class") if finding.outcome is None else name(finding.outcome),
+        "real": _size(finding.real, finding.unit),
+        "synthetic": _size(finding.synthetic, finding.unit),
         "feature": say("finding.unnamed") if finding.feature is None else name(finding.feature),
-        "target": name(record.target.name),
+        "target": name(finding.target or record.target.name),
         "size": _how_much(say, finding.ratio),
         "shift": numbers.fixed(finding.ratio or 0, 2),
         "names": say.names(finding.names, 3) or say("finding.others"),
@@ -133,8 +138,8 @@ def observation(say: Wording, record: Record, candidate: Candidate, finding: Fin
     }
     if code == "copied" and finding.share is not None:
         values["share"] = numbers.percent(finding.share, [record.procedure.thresholds.copied])
-    specific = f"finding.{code}.{cause}"
-    parts = [say(specific if specific in say.entries else f"finding.{code}.text", **values)]
+    keys = (f"finding.{code}.{form}" for form in (f"{cause}_{finding.unit}", cause, finding.unit, "text"))
+    parts = [say(next(key for key in keys if key in say.entries), **values)]
     if code == "missing-class" and finding.names:
         parts.append(say("finding.missing-class.named", **values))
     if reliance and code in ("lost", "weakened", "reversed", "distorted"):
@@ -142,6 +147,19 @@ def observation(say: Wording, record: Record, candidate: Candidate, finding: Fin
     if f"cause.{cause}" in say.entries:
         parts.append(say(f"cause.{cause}", **values))
     return say.sentences(*parts)
+
+
+def _bin(say: Wording, shown: Bin | None) -> str:
+    if shown is None or shown.kind != "range":
+        return name(shown.label) if shown and shown.label else say(f"bin.{shown.kind if shown else 'other'}")
+    low, high = (numbers.brief(edge) if isinstance(edge, float) else edge for edge in (shown.low, shown.high))
+    return say("bin.between" if low and high else "bin.from" if low else "bin.under", low=low, high=high)
+
+
+def _size(value: float | None, unit: str | None) -> str:
+    if value is None:
+        return "–"
+    return numbers.percent(value) if unit == "share" else numbers.alike([value])(value)
 
 
 def remedy(say: Wording, finding: Finding) -> str:

@@ -11,9 +11,7 @@ from reportgen.errors import InputError
 from reportgen.renderer.text.names import NAME_LENGTH, literal, name, unmark
 
 _FOLDER = files("reportgen_templates") / "wording"
-LANGUAGES = tuple(
-    sorted(file.name.removesuffix(".toml") for file in _FOLDER.iterdir() if file.name.endswith(".toml"))
-)
+LANGUAGES = tuple(sorted(folder.name for folder in _FOLDER.iterdir() if folder.is_dir()))
 
 
 @dataclass(frozen=True)
@@ -59,8 +57,8 @@ class Wording:
 def wording(lang: str) -> Wording:
     if lang not in LANGUAGES:
         raise InputError(f"There is no wording for the language {lang!r}; use {' or '.join(LANGUAGES)}.")
-    catalogue = tomllib.loads((_FOLDER / f"{lang}.toml").read_text(encoding="utf-8"))
-    return Wording(dict(_flatten(catalogue)))
+    topics = (tomllib.loads(file.read_text(encoding="utf-8")) for file in (_FOLDER / lang).iterdir())
+    return Wording({key: forms for topic in topics for key, forms in _flatten(topic)})
 
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, list[str]]]:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 from reportgen.errors import InputError
 from reportgen.record.inputs import Kind, LeftOut
@@ -28,6 +28,8 @@ class Declared:
     kind: Kind | None = None
     left_out: LeftOut | None = None
     date_layout: str | None = None
+    role: Literal["subject", "time"] | None = None
+    """SDV's sequence key or sequence index."""
 
 
 def read_metadata(metadata: Any, table: str | None) -> dict[str, Declared]:
@@ -51,6 +53,10 @@ def read_metadata(metadata: Any, table: str | None) -> dict[str, Declared]:
     keys = described.get("primary_key")
     for key in keys if isinstance(keys, list | tuple) else [] if keys is None else [keys]:
         declared[str(key)] = Declared("identifier", "primary-key")
+    if (key := described.get("sequence_key")) is not None:
+        declared[str(key)] = Declared("identifier", role="subject")
+    if (index := described.get("sequence_index")) is not None:
+        declared[str(index)] = replace(declared.get(str(index), Declared()), role="time")
     return declared
 
 

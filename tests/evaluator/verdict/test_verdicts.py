@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.calibration import audit_draw
-from benchmarks.populations import FAULTS, POPULATIONS
+from benchmarks.calibration.populations import FAULTS, POPULATIONS
+from benchmarks.calibration.simulated import audit_draw
 from reportgen.evaluator.checks.target import _missing_classes
 from tests.simulated import audit, found, table
 

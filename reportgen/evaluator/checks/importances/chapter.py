@@ -21,6 +21,7 @@ from reportgen.evaluator.fitting.workload import build_workload
 from reportgen.evaluator.publish import binning
 from reportgen.evaluator.study.examples import Examples, examples
 from reportgen.evaluator.study.experiment import Experiment
+from reportgen.evaluator.study.questions import why_unanswerable
 from reportgen.evaluator.study.study import sampled_column
 from reportgen.evaluator.verdict.verdict import Grounds
 from reportgen.record.base import Metric
@@ -67,7 +68,7 @@ def compare_models(experiment: Experiment, pool: Workers) -> dict[str, Chapter]:
     candidates = {
         name: examples(study, question, table)
         for name, table in study.dataset.usable.items()
-        if question.target.name not in table.unusable_targets
+        if not why_unanswerable(question, table)
     }
     workload = build_workload(experiment, candidates, drifted_columns(study))
     fits = run_trials(pool, workload, experiment.options)

@@ -9,8 +9,8 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 import reportgen
+from benchmarks.calibration.populations import FAULTS, POPULATIONS, TARGET, Population
 from benchmarks.markdown import markdown_table
-from benchmarks.populations import FAULTS, POPULATIONS, TARGET, Population
 
 PERFECT_SIZES = {"same size": 1, "a tenth": 0.1, "ten times": 10}
 FAULT_ROWS = 2000

@@ -1,0 +1,1 @@
+"""How often each check is right, on tables whose faults are known."""

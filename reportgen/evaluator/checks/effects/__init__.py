@@ -1,0 +1,1 @@
+"""The direct test of every effect and group, on all rows."""

@@ -1,0 +1,1 @@
+"""Whether the synthetic rows could be real ones at all."""
