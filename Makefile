@@ -17,6 +17,7 @@ lint: $(VENV)/installed-tools
 	$(BIN)/lint-imports
 
 docs: $(VENV)/installed-product
+	$(BIN)/python docs/make_references.py
 	$(BIN)/python docs/make_samples.py
 
 calibration: $(VENV)/installed-product

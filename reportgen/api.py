@@ -1,7 +1,8 @@
 """Run an audit: sources and options in, a report out."""
 
+import inspect
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from reportgen.record.audit import Cover, Provenance
 from reportgen.report import Report
 from reportgen.settings.audit import AuditOptions, WorkerOptions
 from reportgen.settings.base import refuse_unknown
+from reportgen.settings.keywords import described, with_keywords
 from reportgen.settings.output import CoverOptions
 from reportgen.settings.tables import LabelOptions, TableOptions
 from reportgen.tables.dataset import Dataset
@@ -52,22 +54,27 @@ class PreparedAudit:
 def audit(
     real_data: Any,
     synthetic_data: Any,
-    target: str | int | None = None,
+    target: str | int | Sequence[str | int] | None = None,
     holdout_data: Any = None,
     metadata: Any = None,
     **options: Any,
 ) -> Report:
     """Fit the same models on real and on synthetic data, and compare what they learn on real test rows.
 
-    Tables are pandas or Polars frames, or paths. `synthetic_data` may also be a mapping of names to tables,
-    or a list. `holdout_data` is real data that the generator never saw. `metadata` is SDV's, as a path, a
-    dict or its own object. The options are those of `reportgen audit`, with underscores: `model`, which also
-    takes any scikit-learn estimator, `method`, `runs`, `seed`, `title` and so on.
+    Tables are pandas or Polars frames, or paths. `synthetic_data` may also be a list, or a mapping of names
+    to tables, in which a list under one name holds draws of one generator. `holdout_data` is real data that
+    the generator never saw. `metadata` is SDV's, as a path, a dict or its own object. `model` also takes
+    any scikit-learn estimator.
 
     Raises `InputError` for a table or option that cannot be used.
     """
     refuse_unknown(options, OPTION_GROUPS)
     return prepare(real_data, synthetic_data, holdout_data, metadata, {"target": target, **options}).run()
+
+
+# The options are declared in `settings`. This shows them in `help()`; `__init__.pyi` shows them to editors.
+audit.__signature__ = with_keywords(inspect.signature(audit), OPTION_GROUPS)  # type: ignore[attr-defined]
+audit.__doc__ = f"{inspect.getdoc(audit)}\n\nOptions:\n\n{described(OPTION_GROUPS)}"
 
 
 def prepare(

@@ -1,5 +1,6 @@
 """The docs' examples run, and what they list is what the code has."""
 
+import inspect
 import json
 import re
 import shlex
@@ -13,14 +14,15 @@ import jsonschema
 import pytest
 
 import reportgen
+from docs.make_references import FILES
+from reportgen.api import OPTION_GROUPS
 from reportgen.cli import main
 from reportgen.cli.parser import COMMANDS
-from reportgen.record.audit import Record
 from reportgen.record.findings import FindingCode
 from reportgen.settings.base import flag
 
 ROOT = Path(__file__).parent.parent
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 
 
@@ -66,9 +68,20 @@ def test_links_lead_somewhere(page):
         ), anchor
 
 
-def test_the_published_schema_is_current_and_fits_a_record():
+@pytest.mark.parametrize("name", FILES)
+def test_the_generated_files_are_current(name):
+    assert (ROOT / name).read_text(encoding="utf-8") == FILES[name](), "run `make docs`"
+
+
+def test_help_shows_every_option_with_its_default():
+    parameters = inspect.signature(reportgen.audit).parameters
+    assert (parameters["runs"].default, parameters["title"].default) == (5, None)
+    assert parameters.keys() >= {name for group in OPTION_GROUPS for name in group.model_fields}
+    assert "seed: the seed of every random choice." in reportgen.audit.__doc__
+
+
+def test_the_published_schema_fits_a_record():
     schema = json.loads((ROOT / "docs" / "record.schema.json").read_text(encoding="utf-8"))
-    assert schema.items() >= Record.model_json_schema().items()
     jsonschema.validate(
         json.loads(reportgen.load(ROOT / "tests/fixtures/format-1.json").record.to_json()), schema
     )

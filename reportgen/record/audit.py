@@ -62,6 +62,9 @@ class Candidate(Part):
 
     name: str
     input: Input
+    """With several draws, the one of middling agreement, from which the importances and curves come."""
+    draws: list[Input] = []
+    """Every file, when several draws of one generator make this candidate."""
     verdict: Verdict
     reason: VerdictReason
     verdict_if_accepted: Verdict | None = None

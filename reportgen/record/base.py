@@ -39,8 +39,8 @@ class Metric(Part):
 class Bin(Part):
     """A range or category that holds enough real rows to be shown."""
 
-    kind: Literal["range", "category", "other", "missing"]
-    """`other` pools the categories that are not shown by name."""
+    kind: Literal["range", "value", "category", "other", "missing"]
+    """`value` is one common number, in `low`. `other` pools the categories not shown by name."""
     label: str | None = None
     low: float | str | None = None
     high: float | str | None = None

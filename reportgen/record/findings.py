@@ -63,5 +63,9 @@ class Finding(Part):
     unit: Unit | None = None
     """Of `real` and `synthetic`, the size in each table: a share of rows, a factor in the odds, standard
     deviations of the target, a multiple, or the target's or column's own unit."""
+    model: str | None = None
+    """The model that found it, if the first one did not."""
+    draw: str | None = None
+    """The draw in which it was found, if most of a generator's draws are free of it."""
     accepted: bool = False
     """Whether the author has accepted it with --accept."""
