@@ -1,6 +1,7 @@
 """A finished audit, as Python users and the command line hold it."""
 
 import html
+import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
@@ -8,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reportgen.delivery.files import check_outputs, write_outputs
-from reportgen.record.audit import Record
+from reportgen.record.audit import Candidate, Record
 from reportgen.record.base import BEST_TO_WORST, Verdict
+from reportgen.record.disclosure import DECISIONS_BEST_TO_WORST, Decision, exposures
 from reportgen.record.findings import FindingCode, Severity
 from reportgen.record.storage import read_record
 from reportgen.renderer import check_renderable, finding_text, render, summary_text
@@ -17,6 +19,8 @@ from reportgen.settings.output import DEFAULT_OUTPUT, GateOptions, Language, Lan
 
 if TYPE_CHECKING:
     import pandas as pd
+
+UNCHECKED = "this audit is of format 1, which has no decision and no disclosure result, so audit again"
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class WordedFinding:
     feature: str | None
     severity: Severity
     text: str
+    accepted: bool = False
 
 
 class Report:
@@ -42,11 +47,24 @@ class Report:
         self.rows_to_remove = rows_to_remove
         self._inputs = list(inputs)
 
+    def _ranked(self) -> list[Candidate]:
+        candidates = {candidate.name: candidate for candidate in self.record.candidates}
+        return [candidates[place.name] for place in self.record.ranking]
+
+    @property
+    def decisions(self) -> dict[str, Decision | None]:
+        """By candidate, best first. A record of format 1 has None, as it lacks the checks that one needs."""
+        return {candidate.name: candidate.decision for candidate in self._ranked()}
+
+    @property
+    def decision(self) -> Decision | None:
+        """The candidate's decision, or the worst of several."""
+        return max(filter(None, self.decisions.values()), key=DECISIONS_BEST_TO_WORST.index, default=None)
+
     @property
     def verdicts(self) -> dict[str, Verdict]:
         """By candidate, best first."""
-        verdicts = {candidate.name: candidate.verdict for candidate in self.record.candidates}
-        return {place.name: verdicts[place.name] for place in self.record.ranking}
+        return {candidate.name: candidate.verdict for candidate in self._ranked()}
 
     @property
     def verdict(self) -> Verdict:
@@ -64,6 +82,7 @@ class Report:
                 finding.feature,
                 finding.severity,
                 finding_text(self.record, candidate, finding, "en"),
+                finding.accepted,
             )
             for candidate in self.record.candidates
             for finding in candidate.findings
@@ -83,9 +102,14 @@ class Report:
         )
 
     def meets(self, required: Verdict) -> bool:
-        """Whether every verdict is at least `consistent` or `partial`, as with --require."""
+        """Whether no table gives real people away, and every verdict is at least `consistent` or `partial`.
+
+        As with --require, accepted findings do not count.
+        """
         GateOptions.parse({"require": required})
-        return BEST_TO_WORST.index(self.verdict) <= BEST_TO_WORST.index(required)
+        if self.decision is None:
+            logging.getLogger("reportgen").warning("Only the verdict and copied rows count: %s.", UNCHECKED)
+        return not any(gate_failures(candidate, required) for candidate in self.record.candidates)
 
     def save(self, *paths: str | PathLike[str], lang: str = "en") -> None:
         """Write each file (default report.html) as its suffix says: .html, .pdf, .json, .md or .eml."""
@@ -103,6 +127,20 @@ class Report:
         page = html.escape(render(self.record, [".html"], "en")[".html"].decode())
         style = "width:100%;height:850px;border:0;background:white"
         return f'<iframe title="Audit report" sandbox style="{style}" srcdoc="{page}"></iframe>'
+
+
+def gate_failures(candidate: Candidate, required: Verdict) -> list[str]:
+    """Why this candidate does not pass the gate, each as a phrase that follows its name."""
+    failures = []
+    if exposed := exposures(candidate.findings):
+        names = (f"{each.code}:{each.feature}" if each.feature else each.code for each in exposed)
+        result = candidate.disclosure.result if candidate.disclosure else "found"
+        failures.append(f"has disclosure {result} ({', '.join(dict.fromkeys(names))})")
+    verdict = candidate.verdict_if_accepted or candidate.verdict
+    if BEST_TO_WORST.index(verdict) > BEST_TO_WORST.index(required):
+        even = " even without the accepted findings" if candidate.verdict_if_accepted else ""
+        failures.append(f"is {verdict}{even}")
+    return failures
 
 
 def check_saving(paths: list[Path], inputs: list[Path], lang: Language, texts: Iterable[str] = ()) -> None:

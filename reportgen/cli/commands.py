@@ -1,7 +1,7 @@
 """What each command does. Each takes the combined options and returns the exit status."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -9,8 +9,10 @@ from typing import Any
 from reportgen.cli.terminal import printable, progress_bar
 from reportgen.errors import InputError
 from reportgen.provenance import cover_of
+from reportgen.record.audit import Candidate
+from reportgen.record.base import Verdict
 from reportgen.renderer import summary_text
-from reportgen.report import Report, check_saving, load
+from reportgen.report import UNCHECKED, Report, check_saving, gate_failures, load
 from reportgen.settings.audit import SourceOptions
 from reportgen.settings.mail import MailOptions, ServerOptions
 from reportgen.settings.output import CoverOptions, GateOptions, LanguageOptions, OutputOptions
@@ -52,11 +54,22 @@ def audit(values: Values) -> int:
     report.save(*outputs, lang=lang)
     print(summary_text(report.record, lang), end="\n\n")
     _announce(outputs)
-    if required and not report.meets(required):
-        verdicts = ", ".join(f"{name} is {verdict}" for name, verdict in report.verdicts.items())
-        print(printable(f"reportgen: --require {required} is not met: {verdicts}."), file=sys.stderr)
-        return NOT_MET
-    return 0
+    return _gate(required, _failures(report.record.candidates, required))
+
+
+def _failures(candidates: Iterable[Candidate], required: Verdict | None) -> list[str]:
+    return [
+        f"{candidate.name} {' and '.join(failures)}"
+        for candidate in candidates
+        if required and (failures := gate_failures(candidate, required))
+    ]
+
+
+def _gate(required: Verdict | None, failures: list[str]) -> int:
+    if not (required and failures):
+        return 0
+    print(printable(f"reportgen: --require {required} is not met: {'; '.join(failures)}."), file=sys.stderr)
+    return NOT_MET
 
 
 def inspect(values: Values) -> int:
@@ -92,22 +105,39 @@ def render(values: Values) -> int:
 
 
 def verify(values: Values) -> int:
-    record = load(values["record"]).record
-    roles = [(record.real, "the real table"), *([(record.holdout, "the holdout")] if record.holdout else [])]
-    roles += [
-        (c.input, f"the synthetic table {c.name!r}, whose verdict is {c.verdict}") for c in record.candidates
-    ]
-    status = 0
+    record, required = load(values["record"]).record, GateOptions.pick(values).require
+    confidential = {"the real table": record.real, "the holdout": record.holdout}
+    status, failures = 0, []
     for path, digest in [(path, file_sha256(path)) for path in values["files"]]:
-        matches = [role for audited, role in roles if audited.sha256 == digest]
-        if matches:
-            print(printable(f"{path}: matches {' and '.join(matches)}."))
+        roles = [role for role, table in confidential.items() if table and table.sha256 == digest]
+        candidates = [each for each in record.candidates if each.input.sha256 == digest]
+        failures += [f"{path} is {role}, which is not for release" for role in roles]
+        failures += _failures(candidates, required)
+        failures += [UNCHECKED for each in candidates if each.decision is None]
+        if matches := [*roles, *map(_described, candidates)]:
+            print(printable(f"{path}: {_lead(roles, candidates)}matches {' and '.join(matches)}."))
         else:
             print(printable(f"{path}: does NOT match any audited file (its SHA-256 is {digest})."))
             status = NOT_MET
-    if status and any(audited.file is None for audited, _ in roles):
+    audited = [*confidential.values(), *(each.input for each in record.candidates)]
+    if status and any(table and table.file is None for table in audited):
         print("Some tables were audited as data frames, which no file can match; audit the files themselves.")
-    return status
+    return _gate(required, list(dict.fromkeys(failures))) or status
+
+
+def _lead(confidential_roles: list[str], candidates: list[Candidate]) -> str:
+    if confidential_roles:
+        return "real data, not for release. It "
+    return f"{candidates[0].decision or 'no decision, as disclosure was not assessed'}. It "
+
+
+def _described(candidate: Candidate) -> str:
+    facts = [f"whose verdict is {candidate.verdict}"]
+    if candidate.disclosure:
+        facts.append(f"with disclosure {candidate.disclosure.result}")
+    if accepted := dict.fromkeys(each.code for each in candidate.findings if each.accepted):
+        facts.append(f"accepted: {', '.join(accepted)}")
+    return f"the synthetic table {candidate.name!r}, {', '.join(facts)}"
 
 
 def send(values: Values) -> int:

@@ -1,16 +1,35 @@
 """Whether the synthetic table gives real people away."""
 
-from typing import Literal
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal, get_args
 
-from reportgen.record.base import Metric, Part
+from reportgen.record.base import Count, Metric, Part
+
+if TYPE_CHECKING:
+    from reportgen.record.findings import Finding
 
 DisclosureCode = Literal["copied"]
 DisclosureCause = Literal["exact", "near"]
 Decision = Literal["release", "release-with-limits", "withhold", "undecided"]
+DisclosureResult = Literal["none-found", "elevated", "found"]
+DECISIONS_BEST_TO_WORST: tuple[Decision, ...] = ("release", "release-with-limits", "undecided", "withhold")
+
+
+def exposures(findings: "Iterable[Finding]") -> "list[Finding]":
+    """The findings of disclosure that have not been accepted. Any one of them withholds a table."""
+    return [
+        finding
+        for finding in findings
+        if finding.code in get_args(DisclosureCode) and finding.severity != "note" and not finding.accepted
+    ]
 
 
 class Disclosure(Part):
-    result: Literal["none-found", "elevated", "found"]
+    result: DisclosureResult
+    """`found`: real identifiers or people are in the table. `elevated`: guessing about real people works
+    clearly and materially better than chance. Accepting a finding does not change it."""
+    people: Count | None = None
+    """About how many real people the gravest findings concern. Null if there is no finding."""
 
 
 class Copies(Part):

@@ -1,5 +1,6 @@
 """Open a saved audit record."""
 
+import io
 import json
 from pathlib import Path
 
@@ -11,10 +12,23 @@ from reportgen.record.checksum import checksum
 from reportgen.record.migrations import migrated
 
 MAX_RECORD_BYTES = 500_000_000
+ATTACHED_NAME = "audit.json"
+
+
+def _attached_record(path: Path, pdf: bytes) -> bytes:
+    from pypdf import PdfReader
+
+    try:
+        return PdfReader(io.BytesIO(pdf), strict=True).attachments[ATTACHED_NAME][0]
+    except Exception:  # a damaged PDF raises errors of many kinds
+        raise InputError(
+            f"{path} has no audit record attached that can be read; give the PDF as reportgen wrote it, "
+            "or the JSON record."
+        ) from None
 
 
 def read_record(path: Path) -> Record:
-    if path.suffix.lower() in (".pdf", ".eml"):
+    if path.suffix.lower() == ".eml":
         raise InputError(
             f"{path} is not the audit record, but has it attached; save that JSON file and give it."
         )
@@ -23,7 +37,8 @@ def read_record(path: Path) -> Record:
             raise InputError(
                 f"{path} is over {MAX_RECORD_BYTES // 10**6} MB, too large to be an audit record."
             )
-        text = path.read_text(encoding="utf-8-sig")
+        saved = path.read_bytes()
+        text = (_attached_record(path, saved) if saved.startswith(b"%PDF") else saved).decode("utf-8-sig")
         content = json.loads(text)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None

@@ -28,7 +28,15 @@ class OutputOptions(Options):
     )
 
 
+class StewardOptions(Options):
+    rows_to_remove: Path | None = option(
+        None,
+        "write the numbers of the synthetic rows that give real people away; do not share it",
+        "FILE.csv",
+    )
+
+
 class GateOptions(Options):
     require: Literal["consistent", "partial"] | None = option(
-        None, "exit with status 1, after writing the report, if any verdict is worse than this"
+        None, "exit with status 1 if a table gives real people away, or its verdict is worse than this"
     )

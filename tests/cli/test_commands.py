@@ -8,6 +8,7 @@ import pytest
 
 import reportgen
 from reportgen.cli import main
+from tests import simulated
 
 
 def record(path):
@@ -60,6 +61,8 @@ def test_require_gates_after_writing_the_report(run, tables, required, status):
         ("audit real.csv good.csv --target y --param max_dept=1", "max_depth"),
         ("audit real.csv good.csv --target y --scoring auc", "roc_auc"),
         ("audit real.csv good.csv --target y --logo real.csv", "PNG or JPEG"),
+        ("audit real.csv good.csv --target y --accept copies", "did you mean 'copied'"),
+        ("audit real.csv good.csv --target y --accept lost:color", "'colour'"),
         ("render audit.json -o audit.json", "one of the inputs"),
         ("render real.csv -o out.html", "not valid JSON"),
         ("render audit.json --lang fr", "'en' or 'zh'"),
@@ -158,3 +161,46 @@ def test_the_recorded_command_tells_namesakes_apart_and_holds_no_folder(run):
         "real.csv 2/good.csv 3/good.csv --target y --decimal 3/good.csv=point"
         in record("out.json")["provenance"]["command"]
     )
+
+
+def with_copies(rows=50):
+    pd.concat([pd.read_csv("real.csv")[:rows], pd.read_csv("good.csv")[rows:]]).to_csv(
+        "leaky.csv", index=False
+    )
+
+
+def test_the_gate_fails_on_disclosure_and_lists_only_what_failed(run):
+    with_copies()
+    result = run("audit real.csv good.csv leaky.csv bad.csv --target y -o out.json --require partial")
+    assert result.status == 1
+    assert result.err == "reportgen: --require partial is not met: leaky has disclosure found (copied).\n"
+    saved = record("out.json")
+    assert [(item["verdict"], item["decision"]) for item in saved["candidates"]] == [
+        ("consistent", "release"),
+        ("consistent", "withhold"),
+        ("partial", "release-with-limits"),
+    ]
+    assert [(place["name"], place["recommended"]) for place in saved["ranking"]] == [
+        ("good", True),
+        ("bad", False),
+        ("leaky", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("table", "accepted", "status", "verdict"),
+    [
+        ("leaky", "copied", 0, "consistent"),
+        ("faded", "lost:Colour", 0, "partial"),
+    ],
+)
+def test_an_accepted_finding_passes_the_gate_and_the_verdict_stays(run, table, accepted, status, verdict):
+    with_copies()
+    simulated.table(1).assign(colour=simulated.table(3).colour).to_csv("faded.csv", index=False)
+    result = run(
+        f"audit real.csv {table}.csv --target y -o out.json --require consistent --accept {accepted}"
+    )
+    saved = record("out.json")
+    [candidate] = saved["candidates"]
+    assert (result.status, candidate["verdict"]) == (status, verdict)
+    assert (candidate["decision"], saved["ranking"][0]["recommended"]) == ("release-with-limits", False)

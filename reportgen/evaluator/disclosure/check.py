@@ -13,7 +13,7 @@ from reportgen.evaluator.study.intervals import undefined
 from reportgen.evaluator.study.keys import row_keys
 from reportgen.evaluator.study.repeats import distinct_rows
 from reportgen.evaluator.study.study import Study, once
-from reportgen.record.disclosure import Copies
+from reportgen.record.disclosure import Copies, Disclosure
 from reportgen.record.findings import Cause, Finding, Severity
 from reportgen.rules import disclosure as rules
 from reportgen.tables.limits import MIN_ROWS
@@ -44,7 +44,10 @@ def check_disclosure(study: Study, table: Table) -> Result:
         steady = tuple(variable for variable in shared if variable.name not in drifted_columns(study))
         near = _near_check(study, holdout, steady).assess(table)
     copies = Copies(exact=exact.metric, close=close.metric, near=near.metric)
-    return Result(_copy_findings(exact, close, near), {"copies": copies})
+    findings = _copy_findings(exact, close, near)
+    people = min(round((findings[0].share or 0) * len(table)), len(study.real)) if findings else None
+    disclosure = Disclosure(result="found" if findings else "none-found", people=people)
+    return Result(findings, {"copies": copies, "disclosure": disclosure})
 
 
 @once

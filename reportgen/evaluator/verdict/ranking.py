@@ -5,6 +5,7 @@ import numpy as np
 from reportgen.evaluator.study.intervals import half_width
 from reportgen.record.audit import Candidate, Place
 from reportgen.record.base import BEST_TO_WORST
+from reportgen.record.disclosure import DECISIONS_BEST_TO_WORST
 from reportgen.tables.sampling import Floats
 
 
@@ -16,18 +17,19 @@ def rank(candidates: list[Candidate], per_run: dict[str, Floats]) -> list[Place]
             finding.code == "copied" and finding.severity in severities for finding in candidate.findings
         )
 
-    def order(candidate: Candidate) -> tuple[bool, bool, int, float]:
+    def order(candidate: Candidate) -> tuple[bool, bool, int, int, float]:
         value = candidate.relative_agreement.value
         verdict = BEST_TO_WORST.index(candidate.verdict)
         return (
             bool(candidate.unusable),
             copied(candidate, "critical"),
+            DECISIONS_BEST_TO_WORST.index(candidate.decision or "undecided"),
             verdict,
             np.inf if value is None else -value,
         )
 
     def tied(first: Candidate, second: Candidate) -> bool:
-        if first is second or first.unusable or order(first)[:3] != order(second)[:3]:
+        if first is second or first.unusable or order(first)[:-1] != order(second)[:-1]:
             return False
         if first.relative_agreement.value is None or second.relative_agreement.value is None:
             return True
@@ -36,7 +38,7 @@ def rank(candidates: list[Candidate], per_run: dict[str, Floats]) -> list[Place]
         return len(gaps) < 2 or abs(gaps.mean()) <= half_width(gaps)
 
     ranked = sorted(candidates, key=order)
-    eligible = [c for c in ranked if c.verdict == "consistent" and not copied(c, "critical", "warning")]
+    eligible = [c for c in ranked if c.decision == "release"]
     recommended = [c.name for c in eligible if c is eligible[0] or tied(c, eligible[0])]
     return [
         Place(
