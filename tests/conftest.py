@@ -9,6 +9,7 @@ settings.register_profile("repeatable", derandomize=True, deadline=None, databas
 settings.load_profile("repeatable")
 
 SAMPLE = Path(__file__).parent.parent / "sample_data"
+TOOLS = Path(__file__).parent.parent / ".tools"
 
 
 def unavailable(reason):
@@ -30,3 +31,19 @@ def pango():
         import weasyprint  # noqa: F401
     except OSError:
         unavailable("Pango, which WeasyPrint needs for a PDF, is not installed")
+
+
+@pytest.fixture(scope="session")
+def axe():
+    """The path of axe-core's script."""
+    script = TOOLS / "node_modules" / "axe-core" / "axe.min.js"
+    return script if script.exists() else unavailable("axe-core is not in .tools; .ci/run installs it")
+
+
+@pytest.fixture(scope="session")
+def verapdf():
+    """The environment in which `verapdf` runs, with the Java that was installed beside it."""
+    path = os.pathsep.join([str(TOOLS / "verapdf" / "bin"), os.environ["PATH"]])
+    if not shutil.which("verapdf", path=path):
+        unavailable("veraPDF is neither in .tools nor on PATH; .ci/run installs it")
+    return os.environ | {"PATH": path}
