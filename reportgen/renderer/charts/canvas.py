@@ -25,7 +25,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
 from reportgen.renderer.text.names import literal
-from reportgen.renderer.text.shortening import shorten
+from reportgen.renderer.text.wording import Wording
 
 WIDTH, TALL, COMPACT = 240, 232, 166
 FONT_SIZE = 7.8
@@ -40,7 +40,7 @@ SYNTHETIC_MARK: dict[str, Any] = {
     "markersize": 3.4,
     "markerfacecolor": "white",
 }
-BUNDLED_FONT = str(Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"))
+_BUNDLED_FONT = str(Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"))
 
 Ticks = Sequence[tuple[float, str]]
 Swatch = Literal["real", "synthetic", "real-bar", "synthetic-bar", "band", "guide", "point", "flag"]
@@ -82,13 +82,22 @@ class Plot:
     """One pair of axes at a fixed place. Ticks are plain text and lines, at a fraction of an Axis's cost."""
 
     def __init__(
-        self, height: float, *, left: float, bottom: float, right: float = 6, top: float = 18
+        self,
+        say: Wording,
+        height: float,
+        *,
+        left: float,
+        bottom: float,
+        right: float = 6,
+        top: float = 18,
+        width: float = WIDTH,
     ) -> None:
-        self.figure = Figure(figsize=(WIDTH / 72, height / 72), dpi=72)
-        self.left, self.right, self.bottom, self.top = left, WIDTH - right, bottom, height - top
+        self.say = say
+        self.figure = Figure(figsize=(width / 72, height / 72), dpi=72)
+        self.left, self.right, self.bottom, self.top = left, width - right, bottom, height - top
         self.width, self.height = self.right - left, self.top - bottom
         self.axes: Axes = self.figure.add_axes(
-            (left / WIDTH, bottom / height, self.width / WIDTH, self.height / height)
+            (left / width, bottom / height, self.width / width, self.height / height)
         )
         self.axes.set_axis_off()
         self.axes.set_autoscale_on(False)
@@ -113,7 +122,7 @@ class Plot:
     ) -> Text:
         """A user's name, cut to fit, and whole in its tooltip."""
         style = {"color": FLAG, "fontweight": "bold"} if flagged else {}
-        return self.write(x, y, fit(name, room, flagged), align, label=literal(name), **style)
+        return self.write(x, y, fit(self.say, name, room, flagged), align, label=literal(name), **style)
 
     def lines(self, segments: Sequence[Any], colour: Any, width: Any = 0.6, **style: Any) -> None:
         self.axes.add_collection(
@@ -136,14 +145,14 @@ class Plot:
                 taken.append((centre, half))
                 self.write(centre, self.bottom - 8, label, "center", color=MUTED)
         if title:
-            self.write(self.right, self.bottom - 20, fit(title, self.right), "right", color=colour)
+            self.write(self.right, self.bottom - 20, fit(self.say, title, self.right), "right", color=colour)
 
     def y_axis(self, ticks: Ticks, title: str, colour: str = MUTED) -> None:
         left, right = self.axes.get_xlim()
         self.lines([[(left, y), (right, y)] for y, _ in ticks], GRID, zorder=0)
         for y, label in ticks:
             self.write(self.left - 4, self.at(left, y)[1], label, "right", color=MUTED)
-        self.write(0, self.top + 12, fit(title, WIDTH), color=colour)
+        self.write(0, self.top + 12, fit(self.say, title, WIDTH), color=colour)
 
     def row_names(self, names: Sequence[str], flagged: Sequence[str] = (), offset: float = 0) -> None:
         """Name the rows at y = offset, offset + 1, ..."""
@@ -152,10 +161,12 @@ class Plot:
             self.write_name(self.left - 5, y, name, self.left - 5, "right", name in flagged)
 
 
-def rows_plot(names: Sequence[str], pitch: float, flagged: Sequence[str] = (), least: float = 0) -> Plot:
+def rows_plot(
+    say: Wording, names: Sequence[str], pitch: float, flagged: Sequence[str] = (), least: float = 0
+) -> Plot:
     """A plot with one named row each, the first on top."""
     left = name_room(names, flagged, 96) + 5
-    plot = Plot(max(len(names) * pitch + 30, least), left=left, bottom=26, right=10, top=4)
+    plot = Plot(say, max(len(names) * pitch + 30, least), left=left, bottom=26, right=10, top=4)
     plot.axes.set_ylim(len(names) - 0.5, -0.5)
     plot.row_names(names, flagged)
     return plot
@@ -185,12 +196,16 @@ def text_width(text: str, bold: bool = False) -> float:
     return sum(map(_advance, text)) * FONT_SIZE * (1.18 if bold else 1)
 
 
-def fit(text: str, room: float, bold: bool = False) -> str:
+def fit(say: Wording, text: str, room: float, bold: bool = False) -> str:
     whole = literal(text)
     if text_width(whole, bold) <= room:
         return whole
-    fitting = bisect_right(range(3, 81), room, key=lambda length: text_width(shorten(whole, length), bold))
-    return shorten(whole, 2 + fitting)
+    fitting = bisect_right(range(3, 81), room, key=lambda length: text_width(say.short(text, length), bold))
+    return say.short(text, 2 + fitting)
+
+
+def can_letter(text: str) -> bool:
+    return all(_measuring_font().get_char_index(ord(char)) for char in text)
 
 
 @cache
@@ -204,6 +219,6 @@ def _advance(char: str) -> float:
 
 @cache
 def _measuring_font() -> FT2Font:
-    font = FT2Font(BUNDLED_FONT)
+    font = FT2Font(_BUNDLED_FONT)
     font.set_size(100, 72)
     return font

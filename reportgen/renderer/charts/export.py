@@ -8,7 +8,6 @@ from xml.etree.ElementTree import Element
 from matplotlib.figure import Figure
 
 _DECIMALS = re.compile(r"(\.\d\d)\d+")
-_FONT_SHORTHAND = re.compile(r"font: (?:(italic) )?(?:(\d+) )?([\d.]+px)[^;]*")
 _NO_ROTATION = re.compile(r"rotate\(-?0 [^)]*\)")
 
 
@@ -61,14 +60,15 @@ class _Tidier:
 
     def _attributes(self, element: Element, tag: str) -> dict[str, str]:
         found = {_local(key): value for key, value in element.attrib.items()}
-        # Before 3.10, matplotlib wrote one `font` property.
-        style = _FONT_SHORTHAND.sub(r"font-style: \1; font-weight: \2; font-size: \3", found.pop("style", ""))
+        style = found.pop("style", "")
         found |= {key.strip(): value for key, _, value in (part.partition(":") for part in style.split(";"))}
         found.pop("font-family", None)
         if "id" in found:
             found["id"] = "" if tag == "g" else self._renamed(found["id"])
         if "href" in found:
             found["href"] = "#" + self._renamed(found["href"][1:])
+        if "clip-path" in found:
+            found["clip-path"] = f"url(#{self._renamed(found['clip-path'][5:-1])})"
         tidy = {
             key: " ".join(_NO_ROTATION.sub("", _DECIMALS.sub(r"\1", v)).split()) for key, v in found.items()
         }

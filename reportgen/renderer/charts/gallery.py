@@ -1,7 +1,6 @@
 """The charts as the templates ask for them: drawn, and turned into SVG."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
@@ -9,18 +8,11 @@ from markupsafe import Markup
 
 from reportgen.record.audit import Candidate, Record
 from reportgen.record.importances import Curve, Distribution
-from reportgen.renderer.charts import canvas, effects, export, heatmaps, ranks, scatter
+from reportgen.renderer import selection
+from reportgen.renderer.charts import canvas, curves, export, heatmaps, ranks, scatter
+from reportgen.renderer.parts import Picture
 from reportgen.renderer.text.names import unmark
 from reportgen.renderer.text.wording import Wording
-from reportgen.renderer.views import selection
-
-
-@dataclass(frozen=True)
-class Picture:
-    title: str
-    reading: str
-    legend: Sequence[tuple[str, str]]
-    svg: Markup
 
 
 class Gallery:
@@ -33,44 +25,44 @@ class Gallery:
     def scatter(self, candidate: Candidate, compact: bool = False) -> Picture | None:
         comparison = selection.main_comparison(candidate)
         height = canvas.COMPACT if compact else canvas.TALL
-        return self._draw(scatter.scatter, candidate, comparison, height) if comparison else None
+        return self.draw(scatter.scatter, candidate, comparison, height) if comparison else None
 
     def ranks(self, candidate: Candidate) -> Picture | None:
         comparison = selection.main_comparison(candidate)
         if comparison is None or comparison.spearman.reason == "all-tied":
             return None
-        return self._draw(ranks.ranks, candidate, comparison)
+        return self.draw(ranks.ranks, candidate, comparison)
 
     def overlap(self, candidate: Candidate) -> Picture | None:
         comparison = selection.main_comparison(candidate)
         if not (comparison and comparison.overlap_curve and comparison.overlap_curve.overlap):
             return None
-        return self._draw(ranks.overlap, comparison, comparison.overlap_curve)
+        return self.draw(ranks.overlap, comparison, comparison.overlap_curve)
 
     def reliance(self, candidate: Candidate, compact: bool = False) -> Picture | None:
-        return self._draw(effects.reliance, candidate, 8 if compact else 10) if candidate.reliance else None
+        return self.draw(curves.reliance, candidate, 8 if compact else 10) if candidate.reliance else None
 
     def effects(self, panels: Sequence[Curve | Distribution]) -> list[Picture]:
         return [
-            self._draw(effects.curve, self._record.target, panel)
+            self.draw(curves.curve, self._record.target, panel)
             if isinstance(panel, Curve)
-            else self._draw(effects.distribution, panel)
+            else self.draw(curves.distribution, panel)
             for panel in panels
         ]
 
     def pairs(self, candidate: Candidate) -> Picture | None:
         if candidate.pairs is None or len(candidate.pairs.columns) < 2:
             return None
-        return self._draw(heatmaps.pair_differences, self._record.target, candidate.pairs)
+        return self.draw(heatmaps.pair_differences, self._record.target, candidate.pairs)
 
     def reliance_shifts(self) -> Picture | None:
         if not any(entry.candidate.reliance for entry in selection.ranked(self._record)):
             return None
-        return self._draw(heatmaps.reliance_shifts, self._record)
+        return self.draw(heatmaps.reliance_shifts, self._record)
 
-    def _draw(self, draw: Callable[..., canvas.Chart], *parts: Any) -> Picture:
+    def draw(self, build: Callable[..., canvas.Chart], *parts: Any) -> Picture:
         with canvas.house_style():
-            chart = draw(self._say, *parts)
+            chart = build(self._say, *parts)
             description = unmark(self._say("join.described", title=chart.title, reading=chart.reading))
             svg = export.svg(
                 chart.figure, f"chart{next(self._serial)}", description, self._say("language.sans")

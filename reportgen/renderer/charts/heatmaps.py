@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 
 import numpy as np
-import seaborn
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
@@ -13,12 +12,11 @@ from numpy.typing import NDArray
 from reportgen.record.audit import Record
 from reportgen.record.columns import PairDifferences
 from reportgen.record.inputs import Target
+from reportgen.renderer import selection
 from reportgen.renderer.charts import canvas
 from reportgen.renderer.charts.canvas import Chart, Plot
 from reportgen.renderer.text import numbers
-from reportgen.renderer.text.names import name
 from reportgen.renderer.text.wording import Wording
-from reportgen.renderer.views import selection
 
 _FEATURES, _CANDIDATES, _PAIR_COLUMNS = 12, 8, 9
 _FAINT, _HEAD_ROOM = 5, 70
@@ -37,8 +35,8 @@ def reliance_shifts(say: Wording, record: Record) -> Chart:
     shifts = np.array([[100 * (c.synthetic - c.real) if c else np.nan for c in row] for row in cells])
 
     reach = max(15.0, float(np.nanmax(np.abs(shifts))))
-    heads = [canvas.fit(entry.candidate.name, _HEAD_ROOM) for entry in entries]
-    plot = _grid(features, shifts, _SHIFT, (-reach, reach), heads)
+    heads = [canvas.fit(say, entry.candidate.name, _HEAD_ROOM) for entry in entries]
+    plot = _grid(say, features, shifts, _SHIFT, (-reach, reach), heads)
     for (row, column), shift in np.ndenumerate(shifts):
         found = features[row] in findings[column]
         text = "–" if np.isnan(shift) else "+" * (round(shift) > 0) + numbers.fixed(shift, 0)
@@ -50,7 +48,9 @@ def reliance_shifts(say: Wording, record: Record) -> Chart:
             plot.axes.add_artist(frame)
     row, column = np.unravel_index(np.nanargmax(np.abs(shifts)), shifts.shape)
     title = say(
-        "heatmap.title", feature=name(features[row], 28), name=name(entries[column].candidate.name, 28)
+        "heatmap.title",
+        feature=say.name(features[row], 28),
+        name=say.name(entries[column].candidate.name, 28),
     )
     return Chart(plot.figure, title, say("heatmap.reading"))
 
@@ -68,7 +68,7 @@ def pair_differences(say: Wording, target: Target, pairs: PairDifferences) -> Ch
     values = 100 * np.where(np.tri(len(kept), dtype=bool), synthetic, reference)
     reach = max(30.0, float(np.nan_to_num(values).max()))
     letters = ascii_uppercase[: len(kept)]
-    plot = _grid(shown, values, _DIFFERENCE, (0, reach), letters)
+    plot = _grid(say, shown, values, _DIFFERENCE, (0, reach), letters)
     for (row, column), value in np.ndenumerate(values):
         if row == column:
             plot.write(*plot.at(column + 0.5, row + 0.5), letters[row], "center", color=canvas.MUTED)
@@ -76,7 +76,7 @@ def pair_differences(say: Wording, target: Target, pairs: PairDifferences) -> Ch
             _annotate(
                 plot, row, column, "–" if np.isnan(value) else numbers.fixed(value, 0), value > 0.55 * reach
             )
-    first, second = (name(pairs.columns[i], 24) for i in widest)
+    first, second = (say.name(pairs.columns[i], 24) for i in widest)
     key = "pairs.title" if differences.any() else "pairs.title_none"
     title = say(key, first=first, second=second, gap=numbers.fixed(100 * differences[widest], 0))
     return Chart(plot.figure, title, say.sentences(say("pairs.reading"), _on_average(say, pairs)))
@@ -90,6 +90,7 @@ def _on_average(say: Wording, pairs: PairDifferences) -> str:
 
 
 def _grid(
+    say: Wording,
     rows: Sequence[str],
     values: NDArray,
     colours: list[str],
@@ -106,6 +107,7 @@ def _grid(
         pitch = min(pitch, (canvas.WIDTH - 1 - left) / len(heads))
     top = 12 + widest * 0.62 if slanted else 14
     plot = Plot(
+        say,
         len(rows) * 15.5 + top + 2,
         left=left,
         bottom=2,
@@ -113,10 +115,10 @@ def _grid(
         top=top,
     )
     shades = LinearSegmentedColormap.from_list("", colours)
-    seaborn.heatmap(
-        values, ax=plot.axes, cmap=shades, vmin=limits[0], vmax=limits[1], linewidths=1, clip_on=False,
-        cbar=False, xticklabels=False, yticklabels=False,
-    )  # fmt: skip
+    plot.limits((0, len(heads)), (len(rows), 0))
+    plot.axes.pcolormesh(
+        values, cmap=shades, vmin=limits[0], vmax=limits[1], edgecolors="white", linewidth=1, clip_on=False
+    )
     plot.row_names(rows, offset=0.5)
     for column, head in enumerate(heads):
         x = plot.at(column + 0.5, 0)[0]

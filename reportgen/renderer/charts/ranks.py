@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from reportgen.record.audit import Candidate
 from reportgen.record.importances import Comparison, Importance, OverlapCurve
+from reportgen.renderer import selection
 from reportgen.renderer.charts import canvas
 from reportgen.renderer.charts.canvas import Chart, Plot
 from reportgen.renderer.text import numbers
 from reportgen.renderer.text.wording import Wording
-from reportgen.renderer.views import selection
 
 _TOP, _ROWS = 10, 14
 _LINEAR_UP_TO = 30
@@ -28,7 +28,7 @@ def ranks(say: Wording, candidate: Candidate, comparison: Comparison) -> Chart:
         max(canvas.text_width(numbers.brief(r)) for i in left for r in (i.real_rank, i.synthetic_rank)) + 9
     )
     side = max(50, canvas.name_room([each.feature for each in left], list(flagged), 101 - digits) + digits)
-    plot = Plot(min(canvas.TALL, 30 + 45 * len(left)), left=side, right=side, bottom=2)
+    plot = Plot(say, min(canvas.TALL, 30 + 45 * len(left)), left=side, right=side, bottom=2)
     plot.limits((0, 1), (len(left) - 0.5, -0.5))
     slopes = [[(0, row), (1, right.index(each))] for row, each in enumerate(left)]
     marked = [each.feature in flagged for each in left]
@@ -58,7 +58,7 @@ def overlap(say: Wording, comparison: Comparison, curve: OverlapCurve) -> Chart:
     def along(values: Sequence[float]) -> list[float]:
         return [values[k - 1] for k in ks]
 
-    plot = Plot(130 if count < 7 else 190, left=28, bottom=26)
+    plot = Plot(say, 130 if count < 7 else 190, left=28, bottom=26)
     plot.limits(canvas.padded(x[0], x[-1], 0.03), (0, 1.03))
     title = say("overlap.x" if count <= _LINEAR_UP_TO else "overlap.x_log")
     plot.x_axis([(scale(k), str(k)) for k in _k_ticks(count)], title, grid=False)

@@ -5,13 +5,12 @@ from itertools import pairwise
 
 from reportgen.record.audit import Candidate
 from reportgen.record.importances import Comparison, Importance
+from reportgen.renderer import selection
 from reportgen.renderer.charts import canvas
 from reportgen.renderer.charts.canvas import Chart, Plot, Swatch
 from reportgen.renderer.charts.labels import Box, Placer
 from reportgen.renderer.text import numbers
-from reportgen.renderer.text.names import name
 from reportgen.renderer.text.wording import Wording
-from reportgen.renderer.views import selection
 
 _LABELS, _ERROR_BARS, _LABEL_ROOM = 9, 25, 92
 
@@ -32,7 +31,7 @@ def scatter(say: Wording, candidate: Candidate, comparison: Comparison, height: 
         for value in canvas.round_values(low, high, 6 if height == canvas.TALL else 5)
     ]
 
-    plot = Plot(height, left=canvas.tick_room(ticks), bottom=26)
+    plot = Plot(say, height, left=canvas.tick_room(ticks), bottom=26)
     plot.limits((low, high), (low, high))
     plot.x_axis(ticks, say("scatter.x"), canvas.REAL)
     plot.y_axis(ticks, say("scatter.y"), canvas.SYNTHETIC_TEXT)
@@ -42,7 +41,7 @@ def scatter(say: Wording, candidate: Candidate, comparison: Comparison, height: 
     marked = [each for each in features if each.feature in flagged]
     _points(plot, plain, "plain", "o", canvas.INK)
     _points(plot, marked, "flagged", "D", canvas.FLAG)
-    _label(plot, features, flagged, [*plain, *marked])
+    _label(say, plot, features, flagged, [*plain, *marked])
 
     legend: list[tuple[Swatch, str]] = [("point", say("scatter.feature")), ("guide", say("scatter.equal"))]
     if marked:
@@ -71,7 +70,7 @@ def _distinct(plot: Plot, features: Sequence[Importance]) -> list[Importance]:
 
 
 def _label(
-    plot: Plot, features: Sequence[Importance], flagged: list[str], drawn: Sequence[Importance]
+    say: Wording, plot: Plot, features: Sequence[Importance], flagged: list[str], drawn: Sequence[Importance]
 ) -> None:
     by_name = {each.feature: each for each in features}
     frame = Box(plot.left, plot.bottom, canvas.WIDTH, plot.top + 5)
@@ -91,7 +90,7 @@ def _label(
         )
         if in_the_crowd and not bold:
             continue
-        spot = placer.place(point, canvas.text_width(canvas.fit(feature, _LABEL_ROOM, bold), bold))
+        spot = placer.place(point, canvas.text_width(canvas.fit(say, feature, _LABEL_ROOM, bold), bold))
         if spot is None:
             continue
         plot.write_name(spot.x, spot.y, feature, _LABEL_ROOM, spot.align, bold)
@@ -111,5 +110,5 @@ def _conclusion(say: Wording, features: Sequence[Importance]) -> str:
         return say("scatter.close", share=numbers.percent(gap))
     first = [each.feature for each in features if each.real_rank == each.synthetic_rank == 1]
     if first and first[0] != widest.feature:
-        return say("scatter.same_top", top=name(first[0], 28), gap=name(widest.feature, 28))
-    return say("scatter.apart", gap=name(widest.feature, 36))
+        return say("scatter.same_top", top=say.name(first[0], 28), gap=say.name(widest.feature, 28))
+    return say("scatter.apart", gap=say.name(widest.feature, 36))

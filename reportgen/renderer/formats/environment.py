@@ -2,25 +2,25 @@
 
 import re
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup, escape
 
 from reportgen.record.audit import Record
+from reportgen.renderer import selection
 from reportgen.renderer.text import names as text
 from reportgen.renderer.text import numbers, sentences
 from reportgen.renderer.text.wording import wording
-from reportgen.renderer.views import details, selection, setups
+from reportgen.renderer.views import details, setups
 
 # An underscore inside a word is no markup, and is left as it is.
 _MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>|&~$#{}@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 
 
 def fill(template: str, lang: str, record: Record | None = None, **values: object) -> str:
-    with text.names_of(record) if record else nullcontext():
-        return _environment(lang).get_template(template).render(values, record=record)
+    say = wording(lang).about(record) if record else wording(lang)
+    return _environment(lang).get_template(template).render(values, record=record, say=say, name=say.name)
 
 
 @cache
@@ -42,7 +42,6 @@ def _environment(lang: str) -> Environment:
         "selection": selection,
         "sentences": sentences,
         "setups": setups,
-        "name": text.name,
     }
     filters: dict[str, Callable[[str], str]] = {
         "literal": text.literal,

@@ -7,23 +7,16 @@ from email.message import EmailMessage
 from email.policy import SMTP
 
 from reportgen.record.audit import Record
+from reportgen.renderer import selection
 from reportgen.renderer.formats.environment import fill
 from reportgen.renderer.formats.page import page
 from reportgen.renderer.formats.pdf import RECORD_NAME
 from reportgen.renderer.text import sentences
-from reportgen.renderer.text.names import names_of, unmark
+from reportgen.renderer.text.names import unmark
 from reportgen.renderer.text.wording import Wording, wording
-from reportgen.renderer.views import selection
 
 _REPORT_NAME = "report.html"
 _PICTURE_ID = "scatter@reportgen.invalid"
-
-
-def check(lang: str) -> None:
-    """Fail now if the picture could not be lettered in this language."""
-    from reportgen.renderer.charts import picture  # loads matplotlib
-
-    picture.check_fonts(wording(lang))
 
 
 def compose(record: Record, lang: str) -> EmailMessage:
@@ -35,22 +28,26 @@ def draft(record: Record, lang: str, report: str) -> bytes:
     """The message as a file that a mail client opens ready to send."""
     message = _message(record, lang, report)
     message["X-Unsent"] = "1"
+    message["X-Uniform-Type-Identifier"] = "com.apple.mail-draft"
     return message.as_bytes()
 
 
 def _message(record: Record, lang: str, report: str) -> EmailMessage:
     from reportgen.renderer.charts import picture  # loads matplotlib
 
-    say, candidate = wording(lang), selection.leader(record)
+    say, candidate = wording(lang).about(record), selection.leader(record)
     comparison = selection.main_comparison(candidate)
-    with names_of(record):
-        subject = _subject(say, record)
-        chart, png = picture.scatter_png(say, record, candidate, comparison) if comparison else (None, b"")
+    png = picture.scatter_png(say, candidate, comparison) if comparison else None
     attached = say("mail.attached", report=_REPORT_NAME, record=RECORD_NAME)
-    values = {"attached": attached, "chart": chart, "picture_id": _PICTURE_ID}
+    values = {
+        "attached": attached,
+        "chart": png and png.chart,
+        "key": png and png.key,
+        "picture_id": _PICTURE_ID,
+    }
 
     message = EmailMessage(SMTP)
-    message["Subject"] = subject
+    message["Subject"] = _subject(say, record)
     message.set_content(fill("email.txt", lang, record, **values), cte="quoted-printable")
     message.add_alternative(
         fill("email.html", lang, record, **values), subtype="html", cte="quoted-printable"
@@ -58,7 +55,7 @@ def _message(record: Record, lang: str, report: str) -> EmailMessage:
     if png:
         *_, html = message.iter_parts()
         html.add_related(
-            png, "image", "png", cid=f"<{_PICTURE_ID}>", filename="scatter.png", disposition="inline"
+            png.content, "image", "png", cid=f"<{_PICTURE_ID}>", filename="scatter.png", disposition="inline"
         )
     message.add_attachment(
         report.encode(), "text", "html", filename=_REPORT_NAME, params={"charset": "utf-8"}

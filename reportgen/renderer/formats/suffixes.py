@@ -18,8 +18,6 @@ def check_renderable(suffix: str, lang: str, texts: Iterable[str] = ()) -> None:
     _check_choice([suffix], lang)
     if suffix == ".pdf":
         pdf.check(lang, texts)
-    elif suffix == ".eml":
-        mail.check(lang)
 
 
 def render(record: Record, suffixes: Iterable[str], lang: str) -> dict[str, bytes]:

@@ -5,10 +5,8 @@ A name inside a sentence is *marked*, so that each format can set it off in its 
 
 import re
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 
 from reportgen.record.audit import Record
-from reportgen.renderer.text.shortening import among, shorten
 
 # Noncharacters, which `literal` never lets through, so no user's text can forge a mark.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
@@ -18,7 +16,6 @@ _UNPRINTABLE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufdd0-\ufdef\ufeff\ufffe\uffff]"
 )
 _AGAINST_HAN = re.compile(f"(?<=[\u4e00-\u9fff])(?={_OPEN})|(?<={_CLOSE})(?=[\u4e00-\u9fff])")
-NAME_LENGTH = 48
 
 
 def literal(text: str) -> str:
@@ -26,8 +23,8 @@ def literal(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], _BREAKS.sub(" ", text))
 
 
-def names_of(record: Record) -> AbstractContextManager[None]:
-    """Within this, the record's names stay distinct however they are shortened."""
+def names_of(record: Record) -> tuple[str, ...]:
+    """All of the users' names in a record, which must stay distinct however they are shortened."""
     names = [column.name for column in record.columns]
     tables = [record.real, record.holdout, *(candidate.input for candidate in record.candidates)]
     names += [table.file for table in tables if table and table.file]
@@ -35,18 +32,16 @@ def names_of(record: Record) -> AbstractContextManager[None]:
         names += [candidate.name, *(each for finding in candidate.findings for each in finding.names)]
         binned = [*(each.bins for each in candidate.curves), *(each.bins for each in candidate.distributions)]
         names += [each.label for bins in binned for each in bins if each.label]
-    return among(map(literal, names))
+    return tuple(dict.fromkeys(map(literal, names)))
 
 
-def name(text: str, length: int | None = NAME_LENGTH) -> str:
-    """A user's name for something, marked, for use in a sentence or a table."""
-    shown = literal(text)
-    return _OPEN + (shown if length is None else shorten(shown, length)) + _CLOSE
+def marked(shown: str) -> str:
+    return _OPEN + shown + _CLOSE
 
 
-def spaced(marked: str) -> str:
+def spaced(text: str) -> str:
     """With a space wherever a name touches a Chinese character, for formats that do not quote names."""
-    return _AGAINST_HAN.sub(" ", marked)
+    return _AGAINST_HAN.sub(" ", text)
 
 
 def unmark(text: str, *, prose: Callable[[str], str] = str, names: Callable[[str], str] = str) -> str:

@@ -7,11 +7,12 @@ from reportgen.record.audit import Candidate, Record
 from reportgen.record.base import Bin, Metric
 from reportgen.record.findings import Finding
 from reportgen.record.inputs import Input
+from reportgen.renderer import selection
 from reportgen.renderer.text import numbers
-from reportgen.renderer.text.names import literal, name, names_of, unmark
+from reportgen.renderer.text.names import literal, unmark
 from reportgen.renderer.text.shortening import shorten
 from reportgen.renderer.text.wording import Wording, wording
-from reportgen.renderer.views import selection, setups
+from reportgen.renderer.views import setups
 
 TOP_FINDINGS = 4
 _MOST_TIES = 4
@@ -20,17 +21,15 @@ _FRACTIONS = ((1, 10), (1, 8), (1, 6), (1, 5), (1, 4), (1, 3), (2, 5), (1, 2), (
 
 def finding_text(record: Record, candidate: Candidate, finding: Finding, lang: str) -> str:
     """What was found, how large it is, and what to do about it."""
-    say = wording(lang)
-    with names_of(record):
-        return say.plain(say.sentences(observation(say, record, candidate, finding), remedy(say, finding)))
+    say = wording(lang).about(record)
+    return say.plain(say.sentences(observation(say, record, candidate, finding), remedy(say, finding)))
 
 
 def summary_text(record: Record, lang: str) -> str:
     """The result in a few lines, for a terminal."""
-    say = wording(lang)
+    say = wording(lang).about(record)
     caveat = [] if record.holdout else [say("summary.no_holdout_brief")]
-    with names_of(record):
-        return say.plain("\n".join([*result_lines(say, record), *caveat]))
+    return say.plain("\n".join([*result_lines(say, record), *caveat]))
 
 
 def result_lines(say: Wording, record: Record) -> list[str]:
@@ -43,11 +42,11 @@ def title(say: Wording, record: Record) -> str:
     if len(record.candidates) > 1:
         return say("title.several", count=len(record.candidates))
     file = record.candidates[0].input.file
-    return say("title.frame") if file is None else say("title.one", name=unmark(name(file)))
+    return say("title.frame") if file is None else say("title.one", name=unmark(say.name(file)))
 
 
 def file_name(say: Wording, table: Input, length: int | None = 48) -> str:
-    return say("input.frame") if table.file is None else name(table.file, length)
+    return say("input.frame") if table.file is None else say.name(table.file, length)
 
 
 def table_size(say: Wording, table: Input) -> str:
@@ -64,19 +63,19 @@ def not_computed(say: Wording, metric: Metric) -> str:
 
 
 def verdict(say: Wording, record: Record, candidate: Candidate) -> str:
-    return say(f"verdict.{candidate.verdict}.sentence", target=name(record.target.name))
+    return say(f"verdict.{candidate.verdict}.sentence", target=say.name(record.target.name))
 
 
 def grounds(say: Wording, record: Record, candidate: Candidate) -> str:
     """Why the verdict is what it is."""
     if candidate.unusable:
-        return say(f"unusable.{candidate.unusable}", target=name(record.target.name))
+        return say(f"unusable.{candidate.unusable}", target=say.name(record.target.name))
     limits = record.procedure.thresholds
     findings = selection.flagged(candidate).items()
     features = [key for key, each in findings if candidate.reason != "reversed" or each.code == "reversed"]
     reason = say(
         f"reason.{candidate.reason}.grounds",
-        target=name(record.target.name),
+        target=say.name(record.target.name),
         upper=numbers.percent(limits.consistent),
         lower=numbers.percent(limits.inconsistent),
         copied=numbers.percent(limits.copied),
@@ -123,13 +122,13 @@ def observation(say: Wording, record: Record, candidate: Candidate, finding: Fin
     code, cause = finding.code, finding.cause
     reliance = selection.reliance_on(candidate, finding.feature)
     values = {
-        "where": _bin(say, finding.where),
-        "versus": _bin(say, finding.versus),
-        "outcome": say("finding.one_class") if finding.outcome is None else name(finding.outcome),
+        "where": bin_text(say, finding.where),
+        "versus": bin_text(say, finding.versus),
+        "outcome": say("finding.one_class") if finding.outcome is None else say.name(finding.outcome),
         "real": _size(finding.real, finding.unit),
         "synthetic": _size(finding.synthetic, finding.unit),
-        "feature": say("finding.unnamed") if finding.feature is None else name(finding.feature),
-        "target": name(finding.target or record.target.name),
+        "feature": say("finding.unnamed") if finding.feature is None else say.name(finding.feature),
+        "target": say.name(finding.target or record.target.name),
         "size": _how_much(say, finding.ratio),
         "shift": numbers.fixed(finding.ratio or 0, 2),
         "names": say.names(finding.names, 3) or say("finding.others"),
@@ -149,9 +148,13 @@ def observation(say: Wording, record: Record, candidate: Candidate, finding: Fin
     return say.sentences(*parts)
 
 
-def _bin(say: Wording, shown: Bin | None) -> str:
+def bin_text(say: Wording, shown: Bin | None) -> str:
+    if shown and shown.kind == "value":
+        return shown.low if isinstance(shown.low, str) else numbers.brief(shown.low or 0)
     if shown is None or shown.kind != "range":
-        return name(shown.label) if shown and shown.label else say(f"bin.{shown.kind if shown else 'other'}")
+        return (
+            say.name(shown.label) if shown and shown.label else say(f"bin.{shown.kind if shown else 'other'}")
+        )
     low, high = (numbers.brief(edge) if isinstance(edge, float) else edge for edge in (shown.low, shown.high))
     return say("bin.between" if low and high else "bin.from" if low else "bin.under", low=low, high=high)
 
@@ -193,7 +196,7 @@ def overall_steps(say: Wording, record: Record) -> list[str]:
         alike = len({each.reason for each in record.candidates}) == 1
         return next_steps(say, record, leader) if alike else [say("ranking.no_choice")]
     first, *rest = next_steps(say, record, leader)
-    return [say("ranking.step", name=name(leader.name), step=first), *rest]
+    return [say("ranking.step", name=say.name(leader.name), step=first), *rest]
 
 
 def nothing_found(say: Wording, candidate: Candidate) -> str:
@@ -239,7 +242,7 @@ def _ties(say: Wording, record: Record) -> list[str]:
             said = group
             notes.append(say("ranking.tied_group", names=say.names([place.name, *below], 6)))
         else:
-            notes.append(say("ranking.tied", name=name(place.name), names=say.names(below)))
+            notes.append(say("ranking.tied", name=say.name(place.name), names=say.names(below)))
     return notes
 
 
@@ -275,7 +278,7 @@ def _ranking_lines(say: Wording, record: Record) -> list[str]:
         say(
             "ranking.line",
             number=number,
-            name=unmark(name(candidate.name)),
+            name=unmark(say.name(candidate.name)),
             verdict=say(f"verdict.{candidate.verdict}.label"),
             agreement=agreement_figure(say, record, candidate.relative_agreement),
         )

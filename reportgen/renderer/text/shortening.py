@@ -2,32 +2,19 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Sequence
 from functools import lru_cache
 
 # A word with the separators before it. An unbroken run is split, so that a part of it can be kept.
 _WORD = re.compile(r"[\W_]{0,3}(?:\d{1,10}|[A-Z]?[a-z]{1,10}|[A-Z]{1,10}|.)")
 _LEAST_HEAD = 3
-# Ambient, like the charts' style: every sentence, cell and label of a report needs the same names.
-_PEERS: ContextVar[tuple[str, ...]] = ContextVar("peers", default=())
 
 
-@contextmanager
-def among(names: Iterable[str]) -> Iterator[None]:
-    """Within this, `shorten` keeps each of `names` apart from the others."""
-    token = _PEERS.set(tuple(dict.fromkeys(names)))
-    try:
-        yield
-    finally:
-        _PEERS.reset(token)
-
-
-def shorten(text: str, length: int) -> str:
+def shorten(text: str, length: int, peers: tuple[str, ...] = ()) -> str:
+    """If `text` is one of `peers`, it stays apart from the others."""
     if len(text) <= length:
         return text
-    return _labels(_PEERS.get(), length).get(text) or _cut(text, length)
+    return _labels(peers, length).get(text) or _cut(text, length)
 
 
 @lru_cache(maxsize=64)

@@ -2,14 +2,17 @@
 
 import tomllib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 from reportgen.errors import InputError
-from reportgen.renderer.text.names import NAME_LENGTH, literal, name, unmark
+from reportgen.record.audit import Record
+from reportgen.renderer.text.names import literal, marked, names_of, unmark
+from reportgen.renderer.text.shortening import shorten
 
+NAME_LENGTH = 48
 _FOLDER = files("reportgen_templates") / "wording"
 LANGUAGES = tuple(sorted(folder.name for folder in _FOLDER.iterdir() if folder.is_dir()))
 
@@ -20,10 +23,23 @@ class Wording:
 
     entries: dict[str, list[str]]
     """Each has one form, or a singular and a plural, between which `count` chooses."""
+    peers: tuple[str, ...] = ()
+
+    def about(self, record: Record) -> "Wording":
+        """The same language, keeping the record's names apart when it shortens them."""
+        return replace(self, peers=names_of(record))
 
     def __call__(self, key: str, /, **values: object) -> str:
         form = self.entries[key][0 if values.get("count") == 1 else -1]
         return form.format_map({k: f"{v:,}" if isinstance(v, int) else v for k, v in values.items()})
+
+    def short(self, text: str, length: int | None = NAME_LENGTH) -> str:
+        """A user's text on one line, unmarked."""
+        return literal(text) if length is None else shorten(literal(text), length, self.peers)
+
+    def name(self, text: str, length: int | None = NAME_LENGTH) -> str:
+        """A user's name for something, marked, for use in a sentence or a table."""
+        return marked(self.short(text, length))
 
     def term(self, group: str, code: str) -> str:
         """Wording for an open set, such as models or scorers, where an unknown code stands for itself."""
@@ -39,14 +55,14 @@ class Wording:
         return self("join.and", items=self("join.comma").join(items[:-1]), last=items[-1])
 
     def names(self, items: Sequence[str], most: int = 4, length: int | None = NAME_LENGTH) -> str:
-        return self.listing([name(item, length) for item in items], most)
+        return self.listing([self.name(item, length) for item in items], most)
 
     def sentences(self, *parts: str) -> str:
         return self("join.sentence").join(part for part in parts if part)
 
-    def plain(self, marked: str) -> str:
+    def plain(self, sentence: str) -> str:
         """For formats without bold, where a name such as "mostly" would read as part of the sentence."""
-        return unmark(marked, names=lambda text: self("join.quoted", name=text))
+        return unmark(sentence, names=lambda text: self("join.quoted", name=text))
 
     def characters(self) -> str:
         """Every character that the language needs a font for."""
@@ -57,7 +73,8 @@ class Wording:
 def wording(lang: str) -> Wording:
     if lang not in LANGUAGES:
         raise InputError(f"There is no wording for the language {lang!r}; use {' or '.join(LANGUAGES)}.")
-    topics = (tomllib.loads(file.read_text(encoding="utf-8")) for file in (_FOLDER / lang).iterdir())
+    catalogues = sorted((_FOLDER / lang).iterdir(), key=lambda file: file.name)
+    topics = (tomllib.loads(file.read_text(encoding="utf-8")) for file in catalogues)
     return Wording({key: forms for topic in topics for key, forms in _flatten(topic)})
 
 

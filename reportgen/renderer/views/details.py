@@ -7,11 +7,11 @@ from reportgen.record.audit import Candidate, Record
 from reportgen.record.base import Metric, Verdict
 from reportgen.record.importances import ModelResult
 from reportgen.record.inputs import Input
+from reportgen.renderer import selection
 from reportgen.renderer.text import numbers, sentences
-from reportgen.renderer.text.names import literal, name
+from reportgen.renderer.text.names import literal
 from reportgen.renderer.text.shortening import shorten
 from reportgen.renderer.text.wording import Wording
-from reportgen.renderer.views import selection
 
 _SCALE = (-0.1, 1.16)
 _SHORT_NOTE = 280
@@ -68,7 +68,7 @@ def facts(say: Wording, record: Record) -> list[tuple[str, str, str]]:
 
     count, target = len(record.candidates), record.target
     first = record.candidates[0]
-    synthetic = name(first.input.file or first.name, 40), sentences.table_size(say, first.input)
+    synthetic = say.name(first.input.file or first.name, 40), sentences.table_size(say, first.input)
     if count > 1:
         synthetic = say("input.tables", count=count), ""
     test = described(record.holdout) if record.holdout else (say("input.no_holdout"), say("input.set_aside"))
@@ -76,7 +76,7 @@ def facts(say: Wording, record: Record) -> list[tuple[str, str, str]]:
         (say("input.synthetic"), *synthetic),
         (say("input.real"), *described(record.real)),
         (say("input.holdout"), *test),
-        (say("input.target"), name(target.name, 40), say(f"task.{target.task}", count=target.classes)),
+        (say("input.target"), say.name(target.name, 40), say(f"task.{target.task}", count=target.classes)),
     ]
 
 
@@ -85,7 +85,7 @@ def inputs(say: Wording, record: Record) -> list[tuple[str, Input, int]]:
     several = len(record.candidates) > 1
     return [
         *(
-            (name(c.name) if several else say("input.synthetic"), c.input, c.train_rows)
+            (say.name(c.name) if several else say("input.synthetic"), c.input, c.train_rows)
             for c in record.candidates
         ),
         (say("input.real"), record.real, 0),
@@ -127,12 +127,6 @@ def ranking_key(say: Wording, record: Record) -> str:
         say("ranking.score_key", metric=say.term("scorer", score.metric)) if score else "",
         say("ranking.copies_key"),
     )
-
-
-def copying_note(say: Wording, record: Record) -> str:
-    share = numbers.percent((1 + record.procedure.thresholds.near_copied) / 2)
-    near = say("context.near_note" if record.holdout else "context.near_unassessed", share=share)
-    return say.sentences(near, say("context.copies_note"))
 
 
 def shown(say: Wording, some: Sized, every: Sized) -> str:

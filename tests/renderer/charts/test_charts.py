@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-from reportgen.renderer.charts import canvas, effects, heatmaps, ranks, scatter
+from reportgen.renderer.charts import canvas, curves, heatmaps, ranks, scatter
 from reportgen.renderer.text.names import unmark
 from reportgen.renderer.text.wording import wording
 from tests.renderer import records
@@ -40,9 +40,9 @@ def every_chart(features):
         scatter.scatter(SAY, audited, main, canvas.COMPACT),
         ranks.ranks(SAY, audited, main),
         ranks.overlap(SAY, main, main.overlap_curve),
-        effects.reliance(SAY, audited, 10),
-        *(effects.curve(SAY, TARGET, each) for each in audited.curves[:3]),
-        *(effects.distribution(SAY, each) for each in audited.distributions[:3]),
+        curves.reliance(SAY, audited, 10),
+        *(curves.curve(SAY, TARGET, each) for each in audited.curves[:3]),
+        *(curves.distribution(SAY, each) for each in audited.distributions[:3]),
         heatmaps.pair_differences(SAY, TARGET, audited.pairs),
         heatmaps.reliance_shifts(SAY, several),
     ]
@@ -117,7 +117,7 @@ def test_the_overlap_chart_has_the_curve_its_ceiling_and_chance():
 
 def test_reliance_bars_include_a_flagged_feature_from_far_down():
     wide = candidate(features=records.numbered(300), findings=[records.finding("spurious", "feature_250")])
-    chart = effects.reliance(SAY, wide, 10)
+    chart = curves.reliance(SAY, wide, 10)
     lengths = [bar.vertices[:, 0].max() for bar in artist(chart, "synthetic").get_paths()]
     assert lengths == [each.synthetic for each in [*wide.reliance[:9], wide.reliance[250]]]
     assert "feature_250" in words(chart)
@@ -129,22 +129,22 @@ def test_reliance_bars_include_a_flagged_feature_from_far_down():
 )
 def test_a_curves_title_words_what_the_record_says(likeness, conclusion):
     effect = changed(records.curve("age", records.bins("number")), likeness=likeness)
-    assert conclusion in effects.curve(SAY, TARGET, effect).title
+    assert conclusion in curves.curve(SAY, TARGET, effect).title
 
 
 def test_edges_are_drawn_between_the_points_and_said_to_be_edges():
-    chart = effects.curve(SAY, TARGET, records.curve("age", records.bins("number")))
+    chart = curves.curve(SAY, TARGET, records.curve("age", records.bins("number")))
     assert [line[0, 0] for line in artist(chart, "edges").get_segments()] == [i + 0.5 for i in range(6)]
     assert "Labels mark the edges between ranges" in words(chart)
 
 
 def test_only_ranges_are_joined_by_a_line():
     numeric, categorical = (records.curve("age", records.bins(kind)) for kind in ("number", "category"))
-    chart = effects.curve(SAY, TARGET, numeric)
+    chart = curves.curve(SAY, TARGET, numeric)
     assert list(artist(chart, "real-line").get_ydata()) == numeric.real[:-1]
     assert list(artist(chart, "synthetic").get_ydata()) == numeric.synthetic
     assert "(missing)" in words(chart)
-    chart = effects.curve(SAY, TARGET, categorical)
+    chart = curves.curve(SAY, TARGET, categorical)
     assert [line.get_linestyle() for line in chart.figure.axes[0].lines] == ["None", "None"]
     assert list(artist(chart, "real").get_xdata()) == categorical.real
 

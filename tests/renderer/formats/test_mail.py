@@ -2,17 +2,16 @@ import io
 from email import message_from_bytes, policy
 
 import pytest
-from matplotlib import font_manager
 from PIL import Image
 
-from reportgen.errors import ReportgenError
 from reportgen.record.audit import Cover
 from reportgen.renderer.charts import picture
 from reportgen.renderer.formats.mail import compose
-from reportgen.renderer.formats.suffixes import check_renderable, render
+from reportgen.renderer.formats.suffixes import render
 from reportgen.renderer.text.wording import wording
-from tests.conftest import unavailable
 from tests.renderer import records
+
+APPLE = "X-Uniform-Type-Identifier"
 
 
 def draft(record, lang="en"):
@@ -23,18 +22,11 @@ def body(message, kind):
     return message.get_body((kind,)).get_content()
 
 
-@pytest.fixture
-def no_system_fonts(monkeypatch):
-    monkeypatch.setattr(font_manager, "findSystemFonts", list)
-    picture._font_for.cache_clear()
-    yield
-    picture._font_for.cache_clear()
-
-
 def test_the_draft_has_both_bodies_the_picture_and_the_attachments():
     record = records.record()
     message, files = draft(record), render(record, [".html", ".json"], "en")
     assert (message["Subject"], message["X-Unsent"]) == ("Partly consistent: Audit of flawed.csv", "1")
+    assert message[APPLE] == "com.apple.mail-draft"
     assert "about a quarter as much" in body(message, "plain")
     assert "about a quarter as much" in body(message, "html")
     (image,) = [part for part in message.walk() if part.get_content_type() == "image/png"]
@@ -68,28 +60,19 @@ def test_the_email_carries_the_ranking():
 )
 def test_a_line_break_in_a_title_adds_no_header(title):
     message = draft(records.record(records.unusable(), cover=Cover(title=title)))
-    assert set(message) == {"Subject", "Content-Language", "MIME-Version", "Content-Type", "X-Unsent"}
+    assert set(message) == {"Subject", "Content-Language", "MIME-Version", "Content-Type", "X-Unsent", APPLE}
     assert "x@example.org" in message["Subject"]
     assert message["Subject"].isprintable()
 
 
 def test_in_chinese():
-    try:
-        check_renderable(".eml", "zh")
-    except ReportgenError as error:
-        unavailable(str(error))
     message = draft(records.record(), "zh")
     assert message["Subject"] == "部分一致：flawed.csv 审计报告"
     assert "四分之一" in body(message, "plain")
 
 
-def test_without_a_chinese_font_the_package_is_named(no_system_fonts):
-    check_renderable(".eml", "en")
-    with pytest.raises(ReportgenError, match="fonts-noto-cjk"):
-        check_renderable(".eml", "zh")
-
-
-def test_a_name_that_no_font_can_draw_is_given_by_its_position(no_system_fonts):
+def test_a_name_that_the_font_lacks_is_a_number_in_the_picture_and_spelled_out_below():
     audited = records.candidate(features=["age", "迟付次数", "hours"])
-    chart, _ = picture.scatter_png(wording("en"), records.record(audited), audited, audited.comparisons[0])
-    assert {"age", "column 2", "hours"} <= {text.get_text() for text in chart.figure.texts}
+    png = picture.scatter_png(wording("en"), audited, audited.comparisons[0])
+    assert {"age", "(1)", "hours"} <= {text.get_text() for text in png.chart.figure.texts}
+    assert "(1) 迟付次数" in body(draft(records.record(audited)), "html")

@@ -5,7 +5,7 @@ import pytest
 
 from reportgen.renderer.formats.page import page
 from reportgen.renderer.text.sentences import summary_text
-from reportgen.renderer.text.shortening import among, shorten
+from reportgen.renderer.text.shortening import shorten
 from tests.renderer.records import TWINS, candidate, finding, record
 
 FAMILIES = {
@@ -21,8 +21,7 @@ FAMILIES = {
 
 
 def shortened(names, length):
-    with among(names):
-        return [shorten(name, length) for name in names]
+    return [shorten(name, length, tuple(names)) for name in names]
 
 
 @pytest.mark.parametrize("family", FAMILIES)

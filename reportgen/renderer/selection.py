@@ -95,3 +95,8 @@ def effect_panels(candidate: Candidate, most: int) -> list[Curve | Distribution]
 
 def furthest_columns(candidate: Candidate, most: int) -> list[ColumnDistance]:
     return sorted(candidate.column_distances, key=lambda c: (not c.off, -(c.distance.value or 0)))[:most]
+
+
+def usable(record: Record) -> list[Candidate]:
+    """The candidates that could be audited, best first."""
+    return [entry.candidate for entry in ranked(record) if not entry.candidate.unusable]

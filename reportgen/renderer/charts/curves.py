@@ -9,12 +9,12 @@ from reportgen.record.audit import Candidate
 from reportgen.record.base import Bin
 from reportgen.record.importances import Curve, Distribution
 from reportgen.record.inputs import Target
+from reportgen.renderer import selection
 from reportgen.renderer.charts import canvas
 from reportgen.renderer.charts.canvas import Chart, Plot, Swatch
 from reportgen.renderer.text import numbers
-from reportgen.renderer.text.names import name, unmark
+from reportgen.renderer.text.names import unmark
 from reportgen.renderer.text.wording import Wording
-from reportgen.renderer.views import selection
 
 _HEIGHT = 112
 _BAR = 0.36
@@ -24,7 +24,7 @@ def reliance(say: Wording, candidate: Candidate, rows: int) -> Chart:
     shown = selection.leading_reliance(candidate, rows)
     flagged = list(selection.flagged(candidate))
     real, synthetic = [each.real for each in shown], [each.synthetic for each in shown]
-    plot = canvas.rows_plot([each.feature for each in shown], 16, flagged, least=130)
+    plot = canvas.rows_plot(say, [each.feature for each in shown], 16, flagged, least=130)
     _value_axis(plot, (0, max(*real, *synthetic, 0.01) * 1.04), _percent_tick, say("importances.reliance"))
     _bars(plot, real, synthetic, upright=False)
     if flagged:
@@ -32,7 +32,7 @@ def reliance(say: Wording, candidate: Candidate, rows: int) -> Chart:
     else:
         widest = max(shown, key=lambda each: abs(each.real - each.synthetic))
         gap = _points(abs(widest.real - widest.synthetic))
-        title = say("reliance.widest", feature=name(widest.feature, 28), gap=gap)
+        title = say("reliance.widest", feature=say.name(widest.feature, 28), gap=gap)
     return Chart(plot.figure, title, say("reliance.reading"), _legend(say, "real-bar", "synthetic-bar"))
 
 
@@ -59,30 +59,30 @@ def curve(say: Wording, target: Target, effect: Curve) -> Chart:
             line = [spots[i] for i in ordered], [values[i] for i in ordered]
             plot.points(*line, f"{side}-line", color=mark["color"], linestyle=dashes)
         plot.points(*((spots, values) if upright else (values, spots)), side, linestyle="", **mark)
-    feature = name(effect.feature, 28)
-    title = say(f"effects.{effect.likeness or 'unjudged'}", feature=feature)
+    feature = say.name(effect.feature, 28)
+    title = say(f"curves.{effect.likeness or 'unjudged'}", feature=feature)
     return Chart(
-        plot.figure, title, say("effects.reading", feature=feature), _legend(say, "real", "synthetic")
+        plot.figure, title, say("curves.reading", feature=feature), _legend(say, "real", "synthetic")
     )
 
 
 def distribution(say: Wording, shares: Distribution) -> Chart:
     highest = max(*shares.real, *shares.synthetic, 0.01) * 1.04
-    plot, upright = _binned_plot(say, shares.bins, (0, highest), _percent_tick, say("effects.rows"))
+    plot, upright = _binned_plot(say, shares.bins, (0, highest), _percent_tick, say("curves.rows"))
     _bars(plot, shares.real, shares.synthetic, upright)
     gap = max(abs(a - b) for a, b in zip(shares.real, shares.synthetic, strict=True))
-    feature = name(shares.feature, 28)
-    title = say("effects.shares", feature=feature, gap=_points(gap))
-    reading = say("effects.shares_reading", feature=feature)
+    feature = say.name(shares.feature, 28)
+    title = say("curves.shares", feature=feature, gap=_points(gap))
+    reading = say("curves.shares_reading", feature=feature)
     return Chart(plot.figure, title, reading, _legend(say, "real-bar", "synthetic-bar"))
 
 
 def _predicted(say: Wording, target: Target, effect: Curve) -> str:
     if target.task == "regression":
-        return unmark(say("effects.prediction", target=name(target.name, 24)))
+        return unmark(say("curves.prediction", target=say.name(target.name, 24)))
     if effect.outcome is None:
-        return say("effects.unnamed")
-    return say.plain(say("effects.probability", outcome=name(effect.outcome, 20)))
+        return say("curves.unnamed")
+    return say.plain(say("curves.probability", outcome=say.name(effect.outcome, 20)))
 
 
 def _binned_plot(
@@ -94,16 +94,16 @@ def _binned_plot(
 ) -> tuple[Plot, bool]:
     """Ranges run from left to right (upright); categories, whose names need room, from top to bottom."""
     if not any(each.kind == "range" for each in bins):
-        plot = canvas.rows_plot([_bin_name(say, each) for each in bins], 11, least=_HEIGHT)
+        plot = canvas.rows_plot(say, [_bin_name(say, each) for each in bins], 11, least=_HEIGHT)
         _value_axis(plot, limits, label, measure)
         return plot, False
     ticks = [(value, label(value)) for value in canvas.round_values(*limits)]
     edges = [i - 0.5 for i, each in enumerate(bins) if each.low is not None]
-    plot = Plot(_HEIGHT + 10, left=canvas.tick_room(ticks), bottom=26)
+    plot = Plot(say, _HEIGHT + 10, left=canvas.tick_room(ticks), bottom=26)
     plot.limits((-0.6, len(bins) - 0.4), limits)
     plot.y_axis(ticks, measure)
     plot.lines([[(x, y) for y in limits] for x in edges], canvas.GRID, label="edges", zorder=0)
-    title = say("effects.edges") if edges else ""
+    title = say("curves.edges") if edges else ""
     plot.x_axis(_bin_ticks(say, bins, plot.width / len(bins)), title, grid=False)
     return plot, True
 
@@ -113,10 +113,13 @@ def _bin_ticks(say: Wording, bins: Sequence[Bin], pitch: float) -> list[tuple[fl
     ranges = [(i, each) for i, each in enumerate(bins) if each.kind == "range"]
     edges = [(i - 0.5, each.low) for i, each in ranges if each.low is not None]
     labelled = [(at, edge if isinstance(edge, str) else numbers.brief(edge)) for at, edge in edges]
-    labelled = [(at, canvas.fit(text, 90)) for at, text in labelled]
+    labelled = [(at, canvas.fit(say, text, 90)) for at, text in labelled]
     step = int(canvas.tick_room(labelled) // pitch) + 1
     named = [(i, each) for i, each in enumerate(bins) if each.kind != "range" or not edges]
-    return [*((i, canvas.fit(_bin_name(say, each), 50)) for i, each in reversed(named)), *labelled[::step]]
+    return [
+        *((i, canvas.fit(say, _bin_name(say, each), 50)) for i, each in reversed(named)),
+        *labelled[::step],
+    ]
 
 
 def _bin_name(say: Wording, each: Bin) -> str:
