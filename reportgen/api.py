@@ -30,6 +30,8 @@ class PreparedAudit:
     """The tables are read and the options checked; nothing is fitted yet."""
 
     dataset: Dataset
+    candidates: dict[str, dict[str, str]]
+    """For each, its draws' labels and their names in the dataset."""
     options: AuditOptions
     workers: WorkerOptions
     cover: Cover
@@ -47,7 +49,9 @@ class PreparedAudit:
     def run(self, progress: Callable[[int, int], None] | None = None) -> Report:
         from reportgen.evaluator.evaluate import evaluate
 
-        evaluation = evaluate(self.dataset, self.options, self.workers, self.cover, self.provenance, progress)
+        evaluation = evaluate(
+            self.dataset, self.candidates, self.options, self.workers, self.cover, self.provenance, progress
+        )
         return Report(evaluation.record, self.inputs, evaluation.rows_to_remove)
 
 
@@ -86,20 +90,29 @@ def prepare(
         WorkerOptions.pick(values),
     )
     cover = cover_of(CoverOptions.pick(values))
-    real, holdout, metadata, candidates = (
-        as_source(real),
-        as_source(holdout),
-        as_source(metadata),
-        named(synthetic),
-    )
+    real, holdout, metadata = as_source(real), as_source(holdout), as_source(metadata)
+    candidates, sources = _draws(named(synthetic))
     if not candidates:
         raise InputError("Give at least one synthetic table.")
-    dataset = load_dataset(real, candidates, holdout, metadata, reading, LabelOptions.pick(values))
+    dataset = load_dataset(real, sources, holdout, metadata, reading, LabelOptions.pick(values))
     for name, table in dataset.candidates.items():
         if isinstance(table, UnusableTable):
             logging.getLogger("reportgen").warning("%s cannot be audited: %s", name, table.message)
-    tables, files = [real, *candidates.values()], {"holdout": holdout, "metadata": metadata}
+    tables, files = [real, *sources.values()], {"holdout": holdout, "metadata": metadata}
     inputs = [source.absolute() for source in [*tables, *files.values()] if isinstance(source, Path)]
     return PreparedAudit(
-        dataset, options, workers, cover, provenance_of(tables, files, [reading, options]), inputs
+        dataset, candidates, options, workers, cover, provenance_of(tables, files, [reading, options]), inputs
     )
+
+
+def _draws(given: Mapping[str, Any]) -> tuple[dict[str, dict[str, str]], dict[str, Any]]:
+    """Each candidate's draws, by label, as names of the tables to read; and those tables."""
+    candidates: dict[str, dict[str, str]] = {}
+    sources: dict[str, Any] = {}
+    for name, tables in given.items():
+        draws = named(tables) if isinstance(tables, list | tuple) else {name: tables}
+        if not draws:
+            raise InputError(f"The candidate {name!r} has no draws.")
+        candidates[name] = {label: name if len(draws) == 1 else f"{name}/{label}" for label in draws}
+        sources |= {candidates[name][label]: table for label, table in draws.items()}
+    return candidates, sources

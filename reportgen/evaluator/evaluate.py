@@ -1,42 +1,44 @@
 """The audit, as a list of stages."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from reportgen.evaluator.candidate import assemble_candidate, unusable_candidate
+from reportgen.errors import InputError
+from reportgen.evaluator.candidate import Draw, assemble_candidate, unusable_candidate
 from reportgen.evaluator.checks.analyses.check import check_analyses, refuse_bad_analyses
-from reportgen.evaluator.checks.check import Check
+from reportgen.evaluator.checks.check import Check, Result
 from reportgen.evaluator.checks.columns import check_columns
 from reportgen.evaluator.checks.effects.check import check_effects, refuse_bad_subgroups
-from reportgen.evaluator.checks.importances.chapter import compare_models
+from reportgen.evaluator.checks.importances.chapter import Chapter
 from reportgen.evaluator.checks.leaks import check_leaks
 from reportgen.evaluator.checks.panel import check_panel
 from reportgen.evaluator.checks.size import check_size
 from reportgen.evaluator.checks.target import check_targets
+from reportgen.evaluator.checks.ties import check_ties
 from reportgen.evaluator.checks.values.check import check_values
 from reportgen.evaluator.disclosure.check import check_disclosure, refuse_bad_disclosure_input
 from reportgen.evaluator.fitting.workers import Progress, workers
-from reportgen.evaluator.procedure import procedure
-from reportgen.evaluator.study.association import among, correlated_groups
-from reportgen.evaluator.study.experiment import set_up
+from reportgen.evaluator.schedule import fit_every_question, side_by_side
+from reportgen.evaluator.scope import scope
+from reportgen.evaluator.study.draws import end_to_end, own_row_numbers
 from reportgen.evaluator.study.questions import choose_questions
 from reportgen.evaluator.study.study import Study
 from reportgen.evaluator.verdict.decision import refuse_bad_acceptances
 from reportgen.evaluator.verdict.ranking import rank
 from reportgen.record.audit import Cover, Provenance, Record
-from reportgen.record.inputs import Target
 from reportgen.settings.audit import AuditOptions, WorkerOptions
 from reportgen.tables.dataset import Dataset
-from reportgen.tables.table import UnusableTable
+from reportgen.tables.table import Table, UnusableTable
 
 # Each raises InputError, before anything is fitted.
 REFUSALS = (refuse_bad_disclosure_input, refuse_bad_subgroups, refuse_bad_analyses, refuse_bad_acceptances)
 CHECKS: tuple[Check, ...] = (
     check_targets,
-    check_disclosure,
     check_effects,
     check_values,
     check_panel,
     check_analyses,
+    check_ties,
     check_leaks,
     check_size,
     check_columns,
@@ -47,53 +49,70 @@ CHECKS: tuple[Check, ...] = (
 class Evaluation:
     record: Record
     rows_to_remove: dict[str, list[int]]
-    """By candidate. They point at real people, so they stay out of the record."""
+    """By synthetic table. They point at real people, so they stay out of the record."""
 
 
 def evaluate(
     dataset: Dataset,
+    candidates: Mapping[str, Mapping[str, str]],
     options: AuditOptions,
     worker_options: WorkerOptions,
     cover: Cover,
     provenance: Provenance,
     progress: Progress | None = None,
 ) -> Evaluation:
+    """`candidates` gives, for each, its draws' labels and their names in the dataset."""
     study = Study(dataset, choose_questions(dataset), options)
+    if not study.questions:
+        raise InputError(
+            "No column of the real table can be a target; `reportgen inspect` shows how each is read."
+        )
     for refuse in REFUSALS:
         refuse(study)
-    experiments = [set_up(study, question, options) for question in study.questions]
-    with workers(worker_options, progress) as pool:
-        by_target = [compare_models(experiment, pool) for experiment in experiments]
 
-    candidates, per_run, rows_to_remove = [], {}, {}
-    for name, table in dataset.candidates.items():
-        if isinstance(table, UnusableTable):
-            candidates.append(unusable_candidate(name, table))
+    tables = dataset.usable
+    usable = {name: draws for name, draws in candidates.items() if set(draws.values()) <= tables.keys()}
+    with workers(worker_options, progress) as pool, side_by_side(worker_options) as start:
+        checked = {name: start(_run_checks, study, table) for name, table in tables.items()}
+        disclosed = {
+            name: start(check_disclosure, study, end_to_end([tables[each] for each in draws.values()]))
+            for name, draws in usable.items()
+        }
+        chapters = fit_every_question(study, pool, start)
+        measured = {name: Draw(tables[name], chapters[name], checked[name]()) for name in tables}
+        disclosures = {name: result() for name, result in disclosed.items()}
+
+    lead = _lead(study, next(iter(chapters.values())))
+    assembled, per_run = [], {}
+    rows_to_remove: dict[str, list[int]] = {}
+    for name, draws in candidates.items():
+        if name not in usable:
+            broken = (dataset.candidates[each] for each in draws.values())
+            assembled.append(
+                unusable_candidate(name, next(each for each in broken if isinstance(each, UnusableTable)))
+            )
             continue
-        chapters = [chapters[name] for chapters in by_target if name in chapters]
-        results = [check(study, table) for check in CHECKS]
-        candidates.append(assemble_candidate(study, name, chapters, results))
-        rows_to_remove[name] = sorted({row for result in results for row in result.rows_to_remove})
-        per_run[name] = chapters[0].per_run_relative
+        own = {label: measured[each] for label, each in draws.items()}
+        candidate, per_run[name] = assemble_candidate(study, name, own, disclosures[name], lead)
+        assembled.append(candidate)
+        rows = own_row_numbers([draw.table for draw in own.values()], disclosures[name].rows_to_remove)
+        rows_to_remove |= dict(zip(draws.values(), rows, strict=True))
 
-    first = experiments[0]
-    targets = [
-        Target(name=each.target.name, task=each.task, classes=each.classes or None)
-        for each in study.questions
-    ]
     record = Record(
         cover=cover,
         provenance=provenance,
-        procedure=procedure(first),
-        target=targets[0],
-        targets=targets,
-        real=first.real.described(),
-        holdout=None if dataset.holdout is None else first.test.described(),
-        columns=dataset.columns,
-        correlated_groups=correlated_groups(among(study, first.question.names), first.question.names),
-        grouping=dataset.grouping,
-        whole_table=not dataset.questions,
-        candidates=candidates,
-        ranking=rank(candidates, per_run),
+        candidates=assembled,
+        ranking=rank(assembled, per_run),
+        **scope(study, study.questions[lead]),
     )
     return Evaluation(record, rows_to_remove)
+
+
+def _run_checks(study: Study, table: Table) -> list[Result]:
+    return [check(study, table) for check in CHECKS]
+
+
+def _lead(study: Study, chapters: list[Chapter]) -> int:
+    """The place of the first named target, or else of the one that real samples agree on best."""
+    ceilings = [0 if chapter.lead.obstacle else chapter.agreement.ceiling or 0 for chapter in chapters]
+    return ceilings.index(max(ceilings)) if study.whole_table else 0

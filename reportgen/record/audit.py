@@ -44,7 +44,7 @@ class TargetResult(Part):
     unusable: Unusable | None = None
     """Why no model could be fitted to it in this table."""
     chapter: bool = True
-    """Whether it was fitted at full size, with curves. Otherwise it has one line and its reliance."""
+    """Whether it is one of the few that have curves, and whose charts the report shows."""
 
 
 class Culprit(Part):
@@ -183,7 +183,7 @@ class Record(Part):
     provenance: Provenance
     procedure: Procedure
     target: Target
-    """The first of `targets`, to which the figures that name no target refer."""
+    """The first target, to which the figures that name no target refer."""
     targets: Annotated[list[Target], Field(min_length=1)]
     real: Input
     holdout: Input | None

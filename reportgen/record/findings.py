@@ -13,11 +13,11 @@ Severity = Literal["critical", "warning", "note"]
 FindingCode = Literal[
     "lost", "weakened", "inflated", "spurious", "reversed", "distorted", "moved",  # on one feature
     "missing-class", "unknown-class", "target-leak", "no-signal", "mismatch", "missing-column",
-    "small-table", "target-shift", "holdout-drift",
+    "small-table", "target-shift", "holdout-drift", "low-agreement", "low-score",
     AnalysisCode, DisclosureCode, EffectCode, GroupingCode, ValueCode,
 ]  # fmt: skip
 Cause = Literal[
-    "absent", "empty", "constant", "column", "link",  # a feature finding, or missing-column
+    "absent", "empty", "constant", "column", "link", "tie",  # a feature finding, or missing-column
     "scale", "labels", "kind",  # mismatch
     "values", "missingness",  # target-leak
     "chance",  # missing-class

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.record.inputs import Task
+from reportgen.record.inputs import Task, Unusable
 from reportgen.rules import models as rules
+from reportgen.tables.limits import MIN_ROWS
 from reportgen.tables.sampling import Floats, Rows
 from reportgen.tables.table import Table, Variable
 
@@ -17,6 +18,8 @@ class Question:
     features: tuple[Variable, ...]
     target: Variable
     task: Task
+    twins: tuple[str, ...] = ()
+    """Columns that determine the target, and so are not among the features."""
 
     @property
     def names(self) -> list[str]:
@@ -55,3 +58,15 @@ def ask(real: Table, target: Variable, task: Task) -> Question:
 def _varies(values: Floats) -> bool:
     missing = np.isnan(values)
     return bool(not missing.all() and (missing.any() or np.ptp(values) > 0))
+
+
+def why_unanswerable(question: Question, table: Table) -> Unusable | None:
+    """Why no model can be fitted to this target in this table, if none can."""
+    name = question.target.name
+    if name in table.unusable_targets:
+        return table.unusable_targets[name]
+    if name in table.mismatches:
+        return "target-mismatch"
+    if table.gaps.get(name) in ("absent", "empty"):
+        return "no-target"
+    return "too-few-rows" if len(question.rows(table)) < MIN_ROWS else None

@@ -55,17 +55,18 @@ class Fits:
     runs: list[Roles[Measurement]]
 
 
-def run_trials(pool: Workers, workload: Workload, options: AuditOptions) -> list[Fits]:
+def run_trials(pool: Workers, workload: Workload, options: AuditOptions, light: bool) -> list[Fits]:
+    """`light` fits every model at the size of a real half, which takes three fits in a run, not five."""
+    most_rows = min(workload.training[REAL].rows // (2 if light else 1), options.max_train_rows)
     trials = [
-        _default_trial(workload, side, model, options)
+        _default_trial(workload, side, model, most_rows)
         for side in workload.training
         if side != REAL
         for model in range(len(workload.models))
     ]
     if options.tune:
         trials = _with_tuned(trials, pool, workload)
-    all_rows = min(workload.training[REAL].rows, options.max_train_rows)
-    plans = {trial: [_jobs(trial, run, all_rows) for run in range(options.runs)] for trial in trials}
+    plans = {trial: [_jobs(trial, run, most_rows) for run in range(options.runs)] for trial in trials}
     roles = [role.name for role in fields(Roles)]
     jobs = (getattr(run, role) for plan in plans.values() for run in plan for role in roles)
     done = pool.run(measure_job, workload, jobs)
@@ -75,10 +76,10 @@ def run_trials(pool: Workers, workload: Workload, options: AuditOptions) -> list
     ]
 
 
-def _default_trial(workload: Workload, candidate: Side, model: int, options: AuditOptions) -> Trial:
+def _default_trial(workload: Workload, candidate: Side, model: int, most_rows: int) -> Trial:
     real_rows = workload.training[REAL].rows
-    rows = min(real_rows, workload.training[candidate].rows, options.max_train_rows)
-    return Trial(candidate, model, "default", rows, min(rows, real_rows // 2), (None,) * options.runs)
+    rows = min(workload.training[candidate].rows, most_rows)
+    return Trial(candidate, model, "default", rows, min(rows, real_rows // 2), (None,) * len(workload.probes))
 
 
 def _jobs(trial: Trial, run: int, all_rows: int) -> Roles[Job]:

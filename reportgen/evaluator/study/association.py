@@ -10,7 +10,7 @@ from scipy.spatial.distance import squareform
 from reportgen.evaluator.study.study import Study, once, sampled_rows
 from reportgen.rules import importances as rules
 from reportgen.tables.sampling import Floats
-from reportgen.tables.table import Variable
+from reportgen.tables.table import Table, Variable
 
 MAX_ROWS = 5000
 MAX_LEVELS = 20
@@ -53,17 +53,17 @@ def associations(columns: Floats, variables: Sequence[Variable]) -> Floats:
 
 
 @once
-def real_associations(study: Study) -> Floats:
-    """Among all the real table's variables."""
+def table_associations(study: Study, table: Table) -> Floats:
+    """Among all the table's variables."""
     variables = [variable.pooled() for variable in study.variables]
-    return associations(study.real.values(variables, sampled_rows(study, study.real)[:MAX_ROWS]), variables)
+    return associations(table.values(variables, sampled_rows(study, table)[:MAX_ROWS]), variables)
 
 
-def among(study: Study, names: Sequence[str]) -> Floats:
-    """The real associations among these variables."""
+def among(study: Study, names: Sequence[str], others: Sequence[str] | None = None) -> Floats:
+    """The real associations of these variables with the others, or else with each other."""
     place = {variable.name: at for at, variable in enumerate(study.variables)}
-    places = [place[name] for name in names]
-    return real_associations(study)[np.ix_(places, places)]
+    rows, columns = ([place[name] for name in each] for each in (names, others or names))
+    return table_associations(study, study.real)[np.ix_(rows, columns)]
 
 
 def strong_partners(association: Floats, feature: int) -> list[int]:

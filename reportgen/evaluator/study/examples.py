@@ -37,7 +37,10 @@ class Examples:
 
     @property
     def unknown_class_rows(self) -> int:
-        return int((~np.isnan(self.table.column(self.question.target.name))).sum()) - len(self.known_y)
+        """Those with a class that the real table lacks."""
+        name = self.question.target.name
+        labels = next(each.labels for each in self.table.variables if each.name == name)
+        return int((self.table.column(name) == len(labels)).sum()) if labels else 0
 
     def described(self) -> Input:
         """The table's entry in the record, with what this question left out or moved in."""

@@ -1,20 +1,32 @@
 """One question, with the real rows that each of its runs trains and tests on."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from reportgen.errors import InputError
+from reportgen.evaluator.study.association import MAX_LEVELS, MAX_ROWS, among
 from reportgen.evaluator.study.examples import Examples, examples
 from reportgen.evaluator.study.splits import Split, split_real
 from reportgen.evaluator.study.study import Study
+from reportgen.rules import whole_table as rules
 from reportgen.settings.audit import AuditOptions
 from reportgen.tables.limits import MIN_ROWS
 from reportgen.tables.question import Question
 
-WANTED_CASES = 250
-MAX_CAP_GROWTH = 10
+# The caps on rows grow by at most this factor, until a fit has this many rows outside the commonest class.
+MAX_CAP_GROWTH, WANTED_CASES = 10, 250
+# In an audit of the whole table, each target gets small fits, and the direct test supplies the power.
+LIGHT_OPTIONS: dict[str, Any] = {
+    "runs": 3,
+    "repeats": 4,
+    "max_train_rows": 2000,
+    "max_test_rows": 500,
+    "method": ["permutation"],
+}
+LIGHT_CAP_GROWTH, LIGHT_CASES = 2, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +34,7 @@ class Experiment:
     study: Study
     question: Question
     options: AuditOptions
-    """The study's, with the caps on rows that this question needs."""
+    """The study's, with the sizes that this question needs."""
     real: Examples
     test: Examples
     """The holdout if there is one, else the real table."""
@@ -36,7 +48,9 @@ class Experiment:
         )
 
 
-def set_up(study: Study, question: Question, options: AuditOptions) -> Experiment:
+def set_up(study: Study, question: Question) -> Experiment:
+    if study.whole_table:
+        question = _narrowed(study, question)
     real = examples(study, question, study.real)
     if np.ptp(real.known_y) == 0:
         name = question.target.name
@@ -46,7 +60,7 @@ def set_up(study: Study, question: Question, options: AuditOptions) -> Experimen
     if len(real.rows) < MIN_ROWS:
         raise InputError(f"The real table has under {MIN_ROWS} different rows, too few for an audit.")
     holdout = None if study.dataset.holdout is None else examples(study, question, study.dataset.holdout)
-    options = _with_caps_for(real, options)
+    options = _sized(real)
     return Experiment(study, question, options, real, holdout or real, split_real(real, holdout, options))
 
 
@@ -62,9 +76,35 @@ def case_share(real: Examples) -> float:
     return float(1 / (squares**2).mean())
 
 
-def _with_caps_for(real: Examples, options: AuditOptions) -> AuditOptions:
-    """Raise the default caps where they would leave too few cases of a rare outcome, such as fraud."""
-    default = AuditOptions.model_fields["max_train_rows"].default
-    growth = min(math.ceil(WANTED_CASES / (default * case_share(real))), MAX_CAP_GROWTH)
-    unset = {"max_train_rows", "max_test_rows"} - options.model_fields_set
-    return options.model_copy(update={cap: getattr(options, cap) * growth for cap in unset})
+def _sized(real: Examples) -> AuditOptions:
+    """What the user did not set follows from the kind of audit, and from how rare the outcome is."""
+    options, light = real.study.options, real.study.whole_table
+    given = options.model_fields_set
+    if light:
+        options = options.model_copy(
+            update={name: LIGHT_OPTIONS[name] for name in LIGHT_OPTIONS.keys() - given}
+        )
+    default = (
+        LIGHT_OPTIONS["max_train_rows"] if light else AuditOptions.model_fields["max_train_rows"].default
+    )
+    most, wanted = (LIGHT_CAP_GROWTH, LIGHT_CASES) if light else (MAX_CAP_GROWTH, WANTED_CASES)
+    growth = min(math.ceil(wanted / (default * case_share(real))), most)
+    caps = {"max_train_rows", "max_test_rows"} - given
+    return options.model_copy(update={cap: getattr(options, cap) * growth for cap in caps})
+
+
+def _narrowed(study: Study, question: Question) -> Question:
+    """The features that are surely linked to the target, strongest first, then others as they come.
+
+    Choosing among the unsure ones by strength would pick the real table's flukes, which no generator keeps.
+    """
+    if len(question.features) <= rules.MAX_FITTED_FEATURES:
+        return question
+    strengths = np.nan_to_num(np.abs(among(study, [question.target.name], question.names)[0]))
+    rows = min(study.real.sampling.count(question.rows(study.real)), MAX_ROWS)
+    freedom = np.array([np.clip(len(feature.labels) - 1, 1, MAX_LEVELS) for feature in question.features])
+    sure = strengths * np.sqrt(rows) > rules.SURE_ASSOCIATION + np.sqrt(
+        np.maximum(freedom, question.classes) - 1
+    )
+    kept = np.argsort(-strengths * sure, kind="stable")[: rules.MAX_FITTED_FEATURES]
+    return replace(question, features=tuple(question.features[at] for at in np.sort(kept)))

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import wraps
+from threading import Lock
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
-from reportgen.evaluator.study.questions import why_unanswerable
 from reportgen.evaluator.study.seeds import generator, sample_rows
 from reportgen.settings.audit import AuditOptions
 from reportgen.tables.dataset import Dataset
 from reportgen.tables.names import find_name
-from reportgen.tables.question import Question
+from reportgen.tables.question import Question, why_unanswerable
 from reportgen.tables.sampling import Floats, Rows
 from reportgen.tables.table import Table, Variable
 
@@ -31,6 +31,7 @@ class Study:
     options: AuditOptions
     known: dict[Hashable, Any] = field(default_factory=dict, repr=False)
     """The answers of the functions that are marked `once`."""
+    locks: dict[Hashable, Lock] = field(default_factory=dict, repr=False)
 
     @property
     def real(self) -> Table:
@@ -39,6 +40,11 @@ class Study:
     @property
     def variables(self) -> tuple[Variable, ...]:
         return self.dataset.real.variables
+
+    @property
+    def whole_table(self) -> bool:
+        """Whether no target was named, so that every usable column is one."""
+        return not self.dataset.questions
 
     def questions_for(self, table: Table) -> list[Question]:
         """Those that this table can answer."""
@@ -60,8 +66,9 @@ def once(
     @wraps(function)
     def remembered(study: Study, /, *arguments: Arguments.args, **named: Arguments.kwargs) -> Answer:
         key = (function, *arguments, *named.items())
-        if key not in study.known:
-            study.known[key] = function(study, *arguments, **named)
+        with study.locks.setdefault(key, Lock()):  # checks and fits run side by side
+            if key not in study.known:
+                study.known[key] = function(study, *arguments, **named)
         return study.known[key]
 
     return remembered

@@ -2,21 +2,22 @@
 
 import pytest
 
-from reportgen.evaluator.verdict.verdict import Grounds, decide
+from reportgen.evaluator.verdict.verdict import Grounds, decide, implied_findings, verdict_if_accepted
+from reportgen.evaluator.checks.importances.judgement import surely_reduced
 from reportgen.record.base import Metric
 from reportgen.record.findings import Finding
 
 
-def grounds(value=1.0, low=0.95, high=1.05, findings=(), obstacle=None, doubt=False, score_falls_short=False):
-    """By default, those of a clear pass. A finding is a code, or a code and a severity."""
-    pairs = [(each, "warning") if isinstance(each, str) else each for each in findings]
-    return Grounds(
-        Metric(value=value, low=low, high=high),
-        [Finding(code=code, severity=severity) for code, severity in pairs],
-        obstacle,
-        doubt,
-        score_falls_short,
-    )
+def finding(code, severity="warning", **fields):
+    return Finding(code=code, severity=severity, **fields)
+
+
+def grounds(value=1.0, low=0.95, high=1.05, findings=(), **others):
+    """By default, those of a clear pass. A finding may be just a code, or a code and a severity."""
+    given = [(each,) if isinstance(each, str) else each for each in findings]
+    relative = Metric(value=value, low=low, high=high)
+    found = [each if isinstance(each, Finding) else finding(*each) for each in given]
+    return Grounds(relative, found, surely_reduced=surely_reduced(relative), **others)
 
 
 PASS, UNSURE = ("consistent", "agrees"), ("inconclusive", "too-noisy")
@@ -32,7 +33,7 @@ REVERSED, COPIED = ("reversed", "critical"), ("copied", "critical")
         (grounds(0.9, 0.599, 1.2), UNSURE),
         (grounds(None, None, None), UNSURE),
         (grounds(1.0, None, None), UNSURE),
-        (grounds(doubt=True), UNSURE),
+        (grounds(doubt="too-noisy"), UNSURE),
         (grounds(findings=[("missing-class", "critical")]), ("inconsistent", "missing-class")),
         (
             grounds(findings=[("missing-class", "critical")], obstacle="too-few-rows"),
@@ -62,8 +63,56 @@ REVERSED, COPIED = ("reversed", "critical"), ("copied", "critical")
         (grounds(findings=["unknown-class"]), ("partial", "class-findings")),
         (grounds(findings=[("missing-class", "note"), ("unknown-class", "note")]), PASS),
         (grounds(findings=["target-leak"]), PASS),
-        (grounds(score_falls_short=True, doubt=True), ("partial", "reduced-score")),
+        (grounds(findings=["mismatch"]), ("partial", "table-findings")),
+        (grounds(findings=[("mismatch", "critical"), "lost"]), ("inconclusive", "mismatch")),
+        (grounds(findings=[("mismatch", "critical"), REVERSED]), ("inconsistent", "reversed")),
+        (grounds(findings=[("dependent-rows", "critical"), REVERSED]), ("inconclusive", "dependent-rows")),
+        (grounds(findings=[("low-agreement", "critical")]), ("inconsistent", "critical-finding")),
+        (grounds(findings=["low-agreement"]), ("partial", "table-findings")),
+        (grounds(findings=[finding("reversed", model="linear")]), ("partial", "model-findings")),
+        (grounds(doubt="model-failed"), ("inconclusive", "model-failed")),
+        (grounds(findings=["lost"], doubt="model-failed"), ("partial", "feature-findings")),
+        (grounds(score_falls_short=True, doubt="too-noisy"), ("partial", "reduced-score")),
     ],
 )
 def test_the_first_rule_that_applies_decides(given, expected):
     assert decide(given) == expected
+
+
+@pytest.mark.parametrize(
+    ("given", "implied"),
+    [
+        (grounds(), []),
+        (grounds(0.8, 0.7, 0.9), [("low-agreement", "warning")]),
+        (grounds(0.8, 0.7, 0.9, ["lost"]), []),
+        (grounds(0.5, 0.4, 0.6, ["lost"]), [("low-agreement", "critical")]),
+        (grounds(score_falls_short=True), [("low-score", "warning")]),
+    ],
+)
+def test_a_verdict_that_rests_on_a_figure_gets_a_finding(given, implied):
+    assert [(each.code, each.severity) for each in implied_findings(given, "y")] == implied
+
+
+@pytest.mark.parametrize(
+    ("others", "expected"),
+    [
+        ({}, "consistent"),
+        ({"findings": ["weakened"]}, "partial"),
+        ({"findings": [("low-agreement", "critical")]}, "inconsistent"),
+        ({"obstacle": "too-few-rows"}, "inconclusive"),
+        ({"doubt": "model-failed"}, "inconclusive"),
+    ],
+)
+def test_an_accepted_fault_accounts_for_its_agreement_and_for_nothing_else(others, expected):
+    findings = [finding("reversed", "critical", accepted=True), *others.pop("findings", [])]
+    assert verdict_if_accepted(grounds(0.8, 0.7, 0.9, findings, **others)) == expected
+
+
+def test_accepting_what_is_no_fault_leaves_a_thin_agreement_thin():
+    assert verdict_if_accepted(grounds(0.8, 0.5, 1.1, [finding("copied", accepted=True)])) == "inconclusive"
+
+
+@pytest.mark.parametrize(("value", "high", "sure"), [(0.79, 0.8, True), (0.81, 0.82, False), (0.6, 0.9, False)])
+def test_among_many_targets_low_agreement_takes_more(value, high, sure):
+    assert surely_reduced(Metric(value=value, high=high))
+    assert surely_reduced(Metric(value=value, high=high), one_of_many=True) == sure

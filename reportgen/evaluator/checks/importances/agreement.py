@@ -25,17 +25,26 @@ class Pair:
     product: Floats
 
     @classmethod
-    def of(cls, pairs: list[tuple[Measurement, Measurement]]) -> Self:
-        def moments(first: Floats, second: Floats) -> list[Floats]:
-            terms = (np.abs(first), np.abs(second), first**2, second**2, first * second)
-            return [term.mean(axis=(0, 2)) for term in terms]
+    def of(cls, pairs: list[tuple[Measurement, Measurement]], weights: list[Floats | None]) -> Self:
+        """`weights` are those of each run's test rows."""
 
-        per_run = [moments(a.effects.astype(float), b.effects.astype(float)) for a, b in pairs]
+        def moments(first: Floats, second: Floats, by_row: Floats | None) -> list[Floats]:
+            terms = (np.abs(first), np.abs(second), first**2, second**2, first * second)
+            return [np.average(term.mean(axis=2), axis=0, weights=by_row) for term in terms]
+
+        per_run = [
+            moments(a.effects.astype(float), b.effects.astype(float), by_row)
+            for (a, b), by_row in zip(pairs, weights, strict=True)
+        ]
         return cls(*np.array(per_run).swapaxes(0, 1))
 
     def agreement(self) -> Floats:
         """Per run: 1 for the same effects, 0 for unrelated ones, negative for opposite ones."""
         return ratio(2 * self.product.sum(axis=1), (self.first_square + self.second_square).sum(axis=1))
+
+    def distance(self) -> Floats:
+        """Per feature, the mean squared difference of the effects."""
+        return (self.first_square + self.second_square - 2 * self.product).mean(axis=0)
 
     def correlation(self) -> Floats:
         """Per feature. Effects average to 0 over rows, so they need no centring."""
@@ -55,12 +64,12 @@ class Evidence:
     """The allowance in an interval for the rows that runs share."""
 
     @classmethod
-    def of(cls, runs: list[Roles[Measurement]], shared: float) -> Self:
+    def of(cls, runs: list[Roles[Measurement]], weights: list[Floats | None], shared: float) -> Self:
         return cls(
-            Pair.of([(run.real, run.synthetic) for run in runs]),
-            Pair.of([(run.half_a, run.half_b) for run in runs]),
-            Pair.of([(run.half_a, run.half_synthetic) for run in runs]),
-            Pair.of([(run.half_b, run.half_synthetic) for run in runs]),
+            Pair.of([(run.real, run.synthetic) for run in runs], weights),
+            Pair.of([(run.half_a, run.half_b) for run in runs], weights),
+            Pair.of([(run.half_a, run.half_synthetic) for run in runs], weights),
+            Pair.of([(run.half_b, run.half_synthetic) for run in runs], weights),
             shared,
         )
 
@@ -86,6 +95,11 @@ class Evidence:
         variance_per_reliance = own_variance.sum() / total_reliance if total_reliance else 0
         pooled_by_reliance = variance_per_reliance * np.maximum(self.real, self.synthetic)
         return np.sqrt(np.maximum(pooled_evenly, pooled_by_reliance))
+
+    def disagreement(self) -> Floats:
+        """Per feature, how much further the synthetic model is from the real ones than they are apart."""
+        with_synthetic = (self.a_and_synthetic.distance() + self.b_and_synthetic.distance()) / 2
+        return with_synthetic - self.halves.distance()
 
     def per_run_agreement(self) -> Floats:
         return (self.a_and_synthetic.agreement() + self.b_and_synthetic.agreement()) / 2

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from reportgen.errors import InputError
-from reportgen.evaluator.checks.columns import drifted_columns, pair_differences
+from reportgen.evaluator.checks.columns import drifted_columns
 from reportgen.evaluator.checks.importances.curves import effect_curve
 from reportgen.evaluator.checks.importances.findings import reliance_table
 from reportgen.evaluator.checks.importances.judgement import Judgement, judge
@@ -21,14 +21,16 @@ from reportgen.evaluator.fitting.workload import build_workload
 from reportgen.evaluator.publish import binning
 from reportgen.evaluator.study.examples import Examples, examples
 from reportgen.evaluator.study.experiment import Experiment
-from reportgen.evaluator.study.questions import why_unanswerable
+from reportgen.evaluator.study.intervals import undefined
 from reportgen.evaluator.study.study import sampled_column
-from reportgen.evaluator.verdict.verdict import Grounds
+from reportgen.evaluator.verdict.verdict import Grounds, implied_findings, is_fault
 from reportgen.record.base import Metric
-from reportgen.record.columns import PairDifferences
+from reportgen.record.findings import Finding
 from reportgen.record.importances import Comparison, Curve, Distribution, Reliance
-from reportgen.record.inputs import Input
+from reportgen.record.inputs import Input, Unusable
+from reportgen.tables.question import Question, why_unanswerable
 from reportgen.tables.sampling import Floats
+from reportgen.tables.table import Table, Variable
 
 MIN_CURVES = 6
 MAX_CURVES = 12
@@ -48,22 +50,56 @@ class Chapter:
 
     target: str
     input: Input
-    agreement: Metric
-    per_run_relative: Floats
-    train_rows: int
-    agreement_rows: int
     lead: Grounds
-    """Those of the first model, untuned, from which the figures of no named model come."""
-    models: list[ModelView]
-    reliance: list[Reliance]
-    comparisons: list[Comparison]
-    curves: list[Curve]
-    distributions: list[Distribution]
-    pairs: PairDifferences
+    """Those of the first model, untuned. The figures that name no model are also its."""
+    agreement: Metric
+    unusable: Unusable | None = None
+    per_run_relative: Floats = field(default_factory=lambda: np.empty(0))
+    train_rows: int = 0
+    agreement_rows: int = 0
+    models: list[ModelView] = field(default_factory=list)
+    reliance: list[Reliance] = field(default_factory=list)
+    comparisons: list[Comparison] = field(default_factory=list)
+    curves: list[Curve] = field(default_factory=list)
+    distributions: list[Distribution] = field(default_factory=list)
+    featured: tuple[Variable, ...] = ()
+    """The features that have a finding or that the models rely on most, then the target."""
+
+    @property
+    def findings(self) -> list[Finding]:
+        """The first model's, then the faults that any other model finds, as warnings that name it."""
+        others = [
+            finding.model_copy(update={"model": view.figures["model"], "severity": "warning"})
+            for view in self.models
+            if view.grounds is not self.lead
+            for finding in [*view.grounds.findings, *implied_findings(view.grounds, self.target)]
+            if is_fault(finding)
+        ]
+        return [*self.lead.findings, *others]
+
+
+def unfitted_chapter(question: Question, table: Table) -> Chapter:
+    """For a target that this table lacks, or that the model failed on."""
+    name, unusable = question.target.name, why_unanswerable(question, table)
+    findings = []
+    if unusable == "target-mismatch":
+        findings = [
+            Finding(
+                code="mismatch", feature=name, cause=table.mismatches.get(name, "labels"), severity="critical"
+            )
+        ]
+    elif unusable:
+        findings = [
+            Finding(
+                code="missing-column", feature=name, cause=table.gaps.get(name, "empty"), severity="warning"
+            )
+        ]
+    grounds = Grounds(undefined("unusable"), findings, "unusable" if unusable else "model-failed")
+    return Chapter(name, table.input, grounds, undefined("unusable"), unusable)
 
 
 def compare_models(experiment: Experiment, pool: Workers) -> dict[str, Chapter]:
-    """By candidate, for those that have this target."""
+    """By synthetic table, for those that have this target."""
     study, question = experiment.study, experiment.question
     candidates = {
         name: examples(study, question, table)
@@ -71,7 +107,7 @@ def compare_models(experiment: Experiment, pool: Workers) -> dict[str, Chapter]:
         if not why_unanswerable(question, table)
     }
     workload = build_workload(experiment, candidates, drifted_columns(study))
-    fits = run_trials(pool, workload, experiment.options)
+    fits = run_trials(pool, workload, experiment.options, light=study.whole_table)
     return {
         name: _chapter(
             experiment, workload, synthetic, [each for each in fits if each.trial.candidate.name == name]
@@ -106,7 +142,7 @@ def _chapter(experiment: Experiment, workload: Workload, synthetic: Examples, tr
         comparisons=[each for fits in trials for each in _comparisons(experiment, workload, fits)],
         curves=[curve for curve in curves if curve],
         distributions=[each for each in distributions if len(each.bins) > 1],
-        pairs=pair_differences(experiment.study, synthetic.table, paired),
+        featured=tuple(paired),
     )
 
 

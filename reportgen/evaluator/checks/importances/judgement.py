@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from reportgen.evaluator.checks.columns import column_distances
 from reportgen.evaluator.checks.importances.agreement import Evidence, agreement_metrics
 from reportgen.evaluator.checks.importances.findings import feature_findings, in_doubt
 from reportgen.evaluator.checks.importances.power import assess_power
 from reportgen.evaluator.checks.importances.scores import score_shortfall
+from reportgen.evaluator.checks.leaks import leaks
 from reportgen.evaluator.fitting.jobs import Workload
 from reportgen.evaluator.fitting.trials import Fits
 from reportgen.evaluator.study.association import among
@@ -16,6 +19,9 @@ from reportgen.evaluator.study.intervals import shared_rows
 from reportgen.evaluator.verdict.verdict import Grounds
 from reportgen.record.base import Metric
 from reportgen.record.findings import FEATURE_CODES, Finding
+from reportgen.rules import whole_table as rules
+
+NAMED_FEATURES = 3
 
 
 @dataclass(frozen=True)
@@ -32,33 +38,63 @@ class Judgement:
 
 
 def judge(experiment: Experiment, workload: Workload, synthetic: Examples, fits: Fits) -> Judgement:
-    real, table, names = experiment.real, synthetic.table, experiment.question.names
-    evidence = Evidence.of(
-        fits.runs, shared_rows(fits.trial.half_rows, min(len(real.rows), len(synthetic.rows)))
-    )
+    study, real, table, names = experiment.study, experiment.real, synthetic.table, experiment.question.names
+    shared = shared_rows(fits.trial.half_rows, min(len(real.rows), len(synthetic.rows)))
+    evidence = Evidence.of(fits.runs, [probe.weights for probe in workload.probes], shared)
     power = assess_power(experiment, workload, fits, min(real.units, synthetic.units))
     agreement, relative = agreement_metrics(evidence, power.signal)
     obstacle = power.obstacle
     blank = {at for at, name in enumerate(names) if name in table.gaps or name in table.mismatches}
-    association = among(experiment.study, names)
-    on_features = [] if obstacle else feature_findings(evidence, names, association, blank, power.noise_units)
+    noise_units = max(power.noise_units, rules.NOISE_UNITS) if study.whole_table else power.noise_units
+    on_features = (
+        [] if obstacle else feature_findings(evidence, names, among(study, names), blank, noise_units)
+    )
+    on_features = _without_bystanders(on_features, experiment, synthetic)
     flagged = {finding.feature for finding in on_features}
     if flagged & table.mismatches.keys():
         # The synthetic model had to do without that column, which distorts its use of all the others.
         obstacle, on_features = "mismatch", []
 
+    target = experiment.question.target.name
     findings = [
-        *(_with_cause(finding, synthetic) for finding in on_features),
-        *_form_findings(synthetic, flagged),
+        _with_cause(finding, synthetic).model_copy(update={"target": target}) for finding in on_features
     ]
-    if obstacle == "no-signal":
-        findings.insert(0, Finding(code="no-signal", severity="critical"))
-    findings = [
-        finding.model_copy(update={"target": experiment.question.target.name}) for finding in findings
-    ]
-    short, surely_short = score_shortfall(workload, fits.runs, evidence.shared)
-    doubt = short or in_doubt(evidence, blank)
-    return Judgement(evidence, agreement, Grounds(relative, findings, obstacle, doubt, surely_short))
+    if obstacle == "no-signal" and len(study.questions) == 1:
+        findings.append(Finding(code="no-signal", target=target, severity="critical"))
+    short, surely_short = score_shortfall(workload, fits.runs, shared)
+    reduced = surely_reduced(relative, study.whole_table)
+    furthest = np.argsort(-evidence.disagreement(), kind="stable")[:NAMED_FEATURES]
+    grounds = Grounds(
+        relative,
+        [*findings, *_form_findings(synthetic, flagged)],
+        obstacle,
+        doubt="too-noisy" if short or in_doubt(evidence, blank) else None,
+        surely_reduced=reduced,
+        # Among many targets, one low score is chance unless the agreement bears it out.
+        score_falls_short=surely_short and (reduced or not study.whole_table),
+        furthest=[names[at] for at in furthest],
+    )
+    return Judgement(evidence, agreement, grounds)
+
+
+def surely_reduced(relative: Metric, one_of_many: bool = False) -> bool:
+    if relative.value is None or relative.high is None:
+        return False
+    margin = relative.high - relative.value
+    if one_of_many:
+        margin = max(rules.INTERVAL_FACTOR * margin, rules.MIN_SHORTFALL)
+    return relative.value + margin < 1
+
+
+def _without_bystanders(
+    findings: list[Finding], experiment: Experiment, synthetic: Examples
+) -> list[Finding]:
+    """Some faults change how a model uses every feature, through no fault of theirs."""
+    if np.ptp(synthetic.known_y) == 0:
+        return []
+    # A column that gives the target away hides the true effects from the real model.
+    leaking = {finding.feature for finding in leaks(experiment.study, experiment.question)}
+    return [finding for finding in findings if not leaking or finding.feature in leaking]
 
 
 def _with_cause(finding: Finding, synthetic: Examples) -> Finding:

@@ -1,0 +1,57 @@
+"""Checks and questions run side by side, so that no core waits while another works out results."""
+
+import logging
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from reportgen.errors import ReportgenError
+from reportgen.evaluator.checks.importances.chapter import Chapter, compare_models, unfitted_chapter
+from reportgen.evaluator.fitting.workers import Workers
+from reportgen.evaluator.study.experiment import set_up
+from reportgen.evaluator.study.study import Study
+from reportgen.settings.audit import WorkerOptions
+from reportgen.tables.question import Question
+
+Start = Callable[..., Callable[[], Any]]
+"""Starts a function on its arguments, and gives a function that waits for the result."""
+
+# Each task holds one question's rows or one check's, so this also bounds the memory.
+TASKS_AT_ONCE = 3
+
+
+@contextmanager
+def side_by_side(options: WorkerOptions) -> Iterator[Start]:
+    if options.jobs == 1:
+        yield partial
+        return
+    threads = ThreadPoolExecutor(TASKS_AT_ONCE)
+    try:
+        yield lambda function, *arguments: threads.submit(function, *arguments).result
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+
+
+def fit_every_question(study: Study, pool: Workers, start: Start) -> dict[str, list[Chapter]]:
+    """Each synthetic table's chapters, by target. One that fails is reported as such, unless all do."""
+    started = [start(_fit, study, question, pool) for question in study.questions]
+    outcomes = [result() for result in started]
+    if all(isinstance(outcome, ReportgenError) for outcome in outcomes):
+        raise outcomes[0]
+    chapters: dict[str, list[Chapter]] = {name: [] for name in study.dataset.usable}
+    for question, outcome in zip(study.questions, outcomes, strict=True):
+        if isinstance(outcome, ReportgenError):
+            logging.getLogger("reportgen").warning("%s cannot be a target: %s", question.target.name, outcome)
+            outcome = {}
+        for name, table in study.dataset.usable.items():
+            chapters[name].append(outcome.get(name) or unfitted_chapter(question, table))
+    return chapters
+
+
+def _fit(study: Study, question: Question, pool: Workers) -> dict[str, Chapter] | ReportgenError:
+    try:
+        return compare_models(set_up(study, question), pool)
+    except ReportgenError as error:
+        return error
