@@ -71,5 +71,13 @@ class SourceOptions(Options):
 
     real: Path | None = option(None, "the real table that the generator was trained on", "REAL")
     synthetic: Repeated[Path] = option([], "one or more synthetic tables", "SYNTHETIC")
+    draws: Repeated[str] = option(
+        [], "these files are draws of one generator, and make one candidate", "NAME=GLOB"
+    )
     holdout: Path | None = option(None, "real rows that the generator never saw, to test on", "FILE")
     metadata: Path | None = option(None, "SDV metadata, in JSON, that gives the columns' kinds", "FILE")
+
+    @field_validator("draws", mode="before")
+    @classmethod
+    def _from_a_table(cls, draws: Any) -> Any:
+        return [f"{name}={glob}" for name, glob in draws.items()] if isinstance(draws, dict) else draws

@@ -39,7 +39,9 @@ def test_the_interval_includes_the_spread_between_draws(candidates):
 def test_one_bad_draw_is_named_and_a_fault_of_all_is_the_generators(candidates):
     for name, draw in {"one bad": "synthetic-4", "all bad": None}.items():
         assert candidates[name].verdict == "partial"
-        assert [(each.feature, each.draw) for each in candidates[name].findings if each.code == "lost"] == [("b", draw)]
+        assert [(each.feature, each.draw) for each in candidates[name].findings if each.code == "lost"] == [
+            ("b", draw)
+        ]
 
 
 def test_disclosure_is_judged_on_all_draws_together(candidates):

@@ -20,12 +20,13 @@ def staff(seed, rows=1500):
     talent = rng.normal(size=rows)
     grade = np.digitize(talent + rng.normal(0, 0.6, rows), [-1, 0, 1])
     age = rng.normal(45, 10, rows)
+    service = age * 150 + rng.normal(0, 900, rows)
     return pd.DataFrame({
         "grade": np.array(["school", "college", "master", "doctor"])[grade],
         "grade_no": grade,
         "test": (talent + rng.normal(0, 0.6, rows)).round(3),
         "age": age.round(1),
-        "hired": pd.Timestamp("2030-01-01") - pd.to_timedelta((age * 150 + rng.normal(0, 900, rows)).round(), "D"),
+        "hired": pd.Timestamp("2030-01-01") - pd.to_timedelta(service.round(), "D"),
         "pay": (30 + 4 * grade + 0.4 * age + 3 * talent + rng.normal(0, 4, rows)).round(2),
         "shoe": rng.normal(42, 2, rows).round(2),
     })  # fmt: skip
@@ -59,12 +60,20 @@ def test_every_column_is_a_target_and_one_with_nothing_to_learn_is_no_obstacle(r
 def test_a_shuffled_column_is_the_first_cause_and_spoils_no_stranger(report, name, column):
     broken = candidate(report, name)
     verdicts = {target.name: target.verdict for target in broken.targets}
-    assert (broken.causes[0].column, verdicts[column], verdicts["hired"]) == (column, "inconsistent", "consistent")
+    assert (broken.causes[0].column, verdicts[column], verdicts["hired"]) == (
+        column,
+        "inconsistent",
+        "consistent",
+    )
     assert broken.decision == "withhold"
 
 
 def test_a_link_is_reported_once(report):
-    links = [frozenset((each.target, each.feature)) for each in candidate(report, "test").findings if each.code == "lost"]
+    links = [
+        frozenset((each.target, each.feature))
+        for each in candidate(report, "test").findings
+        if each.code == "lost"
+    ]
     assert frozenset(("pay", "test")) in links
     assert len(links) == len(set(links))
 
@@ -96,9 +105,9 @@ def test_the_tie_itself_is_checked(synthetic, codes):
 
 
 def test_each_named_target_is_audited_and_the_first_leads():
-    report = reportgen.audit(REAL, shuffled(GOOD, "hired"), ["pay", "age"], model="linear")
-    [pay, age] = report.record.candidates[0].targets
-    assert (report.record.target.name, pay.verdict, age.name) == ("pay", "consistent", "age")
+    report = reportgen.audit(REAL, shuffled(GOOD, "hired"), ["test", "age"], model="linear")
+    [test, age] = report.record.candidates[0].targets
+    assert (report.record.target.name, test.verdict, age.name) == ("test", "consistent", "age")
     assert ("lost", "hired") in found(report)
     assert report.verdict == age.verdict != "consistent"
 

@@ -11,7 +11,7 @@ MAX_ROWS = 5000
 
 
 def separate_rows(real: Table, rows: Rows) -> Rows:
-    """Some of `rows` in random order, one of each unit at most, since a person's rows are alike."""
+    """Some of `rows`, shuffled: one of each unit at most, since a person's rows are alike."""
     rows = rows[sample_rows(len(rows), 10 * MAX_ROWS, generator(0, "twins"))]
     first = np.unique(real.sampling.units_of(rows), return_index=True)[1]
     return rows[np.sort(first)][:MAX_ROWS]

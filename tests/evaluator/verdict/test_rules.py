@@ -2,8 +2,8 @@
 
 import pytest
 
-from reportgen.evaluator.verdict.verdict import Grounds, decide, implied_findings, verdict_if_accepted
 from reportgen.evaluator.checks.importances.judgement import surely_reduced
+from reportgen.evaluator.verdict.verdict import Grounds, decide, implied_findings, verdict_if_accepted
 from reportgen.record.base import Metric
 from reportgen.record.findings import Finding
 
@@ -112,7 +112,9 @@ def test_accepting_what_is_no_fault_leaves_a_thin_agreement_thin():
     assert verdict_if_accepted(grounds(0.8, 0.5, 1.1, [finding("copied", accepted=True)])) == "inconclusive"
 
 
-@pytest.mark.parametrize(("value", "high", "sure"), [(0.79, 0.8, True), (0.81, 0.82, False), (0.6, 0.9, False)])
+@pytest.mark.parametrize(
+    ("value", "high", "sure"), [(0.79, 0.8, True), (0.81, 0.82, False), (0.6, 0.9, False)]
+)
 def test_among_many_targets_low_agreement_takes_more(value, high, sure):
     assert surely_reduced(Metric(value=value, high=high))
     assert surely_reduced(Metric(value=value, high=high), one_of_many=True) == sure
