@@ -12,7 +12,7 @@ REAL, DRAWS = table(0), [table(seed) for seed in range(1, 6)]
 def candidates():
     leaky = [pd.concat([draw[:990], REAL[10 * at : 10 * at + 10]]) for at, draw in enumerate(DRAWS[:3])]
     tables = {
-        "one": DRAWS[0],
+        **{f"alone {at}": draw for at, draw in enumerate(DRAWS[:3])},
         "five": DRAWS,
         "one bad": [*DRAWS[:3], table(9, b=0), DRAWS[4]],
         "all bad": [table(seed, b=0) for seed in (7, 8)],
@@ -29,7 +29,7 @@ def width(candidate):
 def test_five_draws_give_a_narrower_interval_and_each_is_hashed(candidates):
     five = candidates["five"]
     assert (five.verdict, len({draw.sha256 for draw in five.draws})) == ("consistent", 5)
-    assert width(five) < width(candidates["one"])
+    assert width(five) < sum(width(candidates[f"alone {at}"]) for at in range(3)) / 3
 
 
 def test_the_interval_includes_the_spread_between_draws(candidates):

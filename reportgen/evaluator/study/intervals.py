@@ -71,14 +71,15 @@ def ratio(top: Floats, bottom: Floats) -> Floats:
 def across_draws(per_run: Floats, reason: Undefined) -> Metric:
     """The mean over draws and runs, which are the two axes, with an interval for the generator itself.
 
-    The runs show what the real rows add to the error, and the draws what the generator's own luck does.
+    The runs show what the splits add to the error. The draws show a table's own sampling error, for which a
+    single table's interval needs an allowance.
     """
     per_run = per_run[:, np.isfinite(per_run).all(axis=0)]
     draws, runs = per_run.shape
     if runs < 2:
         return undefined(reason)
     variances = np.array(
-        [standard_error(per_run.mean(axis=0), SHARED_ROWS) ** 2, per_run.mean(axis=1).var(ddof=1) / draws]
+        [standard_error(per_run.mean(axis=0), 0) ** 2, per_run.mean(axis=1).var(ddof=1) / draws]
     )
     # Satterthwaite's degrees of freedom for a sum of two variances.
     freedom = variances.sum() ** 2 / (variances**2 / [runs - 1, draws - 1]).sum() if variances.any() else 1

@@ -18,7 +18,7 @@ def separate_rows(real: Table, rows: Rows) -> Rows:
 
 
 def explained(orders: Rows, y: Floats, classes: bool) -> Floats:
-    """The share of the variation in `y` that each column explains, given the order into which it sorts the rows.
+    """The share of the variation in `y` that each column explains, from how it orders the rows.
 
     Sorted by a telling column, each row's target is like its neighbour's (Chatterjee's idea). `orders` is
     columns by rows, and breaks ties at random.
