@@ -8,7 +8,6 @@ import pytest
 
 import reportgen
 from reportgen.cli import main
-from tests import simulated
 
 
 def record(path):
@@ -191,12 +190,14 @@ def test_the_gate_fails_on_disclosure_and_lists_only_what_failed(run):
     ("table", "accepted", "status", "verdict"),
     [
         ("leaky", "copied", 0, "consistent"),
-        ("faded", "lost:Colour", 0, "partial"),
+        ("odd", "unknown-class:Y", 0, "partial"),
+        ("odd", "unknown-class:a", 1, "partial"),
     ],
 )
 def test_an_accepted_finding_passes_the_gate_and_the_verdict_stays(run, table, accepted, status, verdict):
     with_copies()
-    simulated.table(1).assign(colour=simulated.table(3).colour).to_csv("faded.csv", index=False)
+    good = pd.read_csv("good.csv")
+    good.assign(y=good.y.mask(good.index < 20, "maybe")).to_csv("odd.csv", index=False)
     result = run(
         f"audit real.csv {table}.csv --target y -o out.json --require consistent --accept {accepted}"
     )
