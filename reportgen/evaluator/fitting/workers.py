@@ -4,11 +4,10 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from functools import cache
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, parallel_config
-from threadpoolctl import ThreadpoolController, threadpool_limits
+from threadpoolctl import threadpool_limits
 
 from reportgen.errors import InputError, ReportgenError, first_line
 from reportgen.evaluator.fitting.jobs import Job, Workload
@@ -53,7 +52,7 @@ def _on_one_core(
     function: Callable[[Workload, Job], Result], workload: Workload, job: Job
 ) -> tuple[Job, Result]:
     # On a cluster, scikit-learn's own joblib calls would otherwise go back to the scheduler.
-    with parallel_config("sequential"), _thread_pools().limit(limits=1):
+    with parallel_config("sequential"):
         try:
             return job, function(workload, job)
         except Exception as error:  # a user's estimator can raise anything
@@ -62,16 +61,11 @@ def _on_one_core(
             ) from error
 
 
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
-
-
 @contextmanager
 def workers(options: WorkerOptions, progress: Progress | None) -> Iterator[Workers]:
     with ExitStack() as stack:
         # Both of these are process-wide, so they are set and restored here and not by racing threads.
-        stack.enter_context(threadpool_limits(1))
+        stack.enter_context(threadpool_limits(1, "blas"))
         stack.enter_context(warnings.catch_warnings(record=True, action="ignore"))
         client = stack.enter_context(_on_cluster(options.scheduler)) if options.scheduler else None
         yield Workers(options.jobs, client, progress)

@@ -8,11 +8,9 @@ from typing import Any, get_args
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from reportgen.evaluator.models.families import tree_family
 from reportgen.evaluator.models.form import Form, Substitute, logistic
 from reportgen.evaluator.models.general import substitute_by_prediction
-from reportgen.evaluator.models.inputs import Codes, Design, Frame
-from reportgen.evaluator.models.linear import linear_form
+from reportgen.evaluator.models.inputs.encoding import Training
 from reportgen.evaluator.models.prepare import prepared
 from reportgen.evaluator.models.spec import ModelSpec
 from reportgen.record.importances import Method
@@ -80,35 +78,19 @@ def fit(spec: ModelSpec, question: Question, x: Floats, y: Floats, seed: int) ->
     if y.min() == y.max() or not _varies(x):
         return _constant(question, classes, y)
     estimator = prepared(spec.estimator, question, classes, seed)
-    family = tree_family(estimator)
-    encode: Codes | Design | Frame
-    if spec.encoding.kind == "codes":
-        encode, training = Codes.learn(question, x, y, spec.encoding.fill_missing, family == "histogram")
-    else:
-        encode = (
-            Design.learn(question, x)
-            if spec.encoding.kind == "design"
-            else Frame.learn(question, x, spec.encoding)
-        )
-        training = encode(x)
-    # Trees take a node whose variance is under 1e-16 for pure, whatever the target's unit.
-    tiny = not question.classes and family in ("forest", "tree") and y.std() < _TINY_SPREAD
+    adapter, training = spec.adapter, Training(question, x, y)
+    encode, inputs = spec.encoding.learn(training)
+    tiny = not question.classes and adapter.magnifies_target and y.std() < _TINY_SPREAD
     scale = 2.0 ** -np.frexp(y.std())[1] if tiny else 1.0
     with _openmp().limit(limits=1):
         # Classes are numbered without gaps, which some estimators insist on.
-        estimator.fit(training, np.searchsorted(classes, y) if question.classes else y * scale)
+        adapter.fit(estimator, inputs, np.searchsorted(classes, y) if question.classes else y * scale)
 
     def predict(rows: Floats) -> Floats:
         with _openmp().limit(limits=1):
-            return _respond(estimator, len(classes), encode(rows)) / scale
+            return _respond(estimator, len(classes), encode(rows), len(rows)) / scale
 
-    form = None
-    if family and isinstance(encode, Codes):
-        from reportgen.evaluator.models.trees import tree_form  # loads numba
-
-        form = tree_form(family, estimator, encode, scale)
-    elif isinstance(encode, Design):
-        form = linear_form(estimator, encode, x)
+    form = adapter.form(estimator, encode, training, scale)
     return Fitted(question, classes, predict, form, estimator)
 
 
@@ -139,17 +121,17 @@ def _constant(question: Question, classes: np.ndarray, y: Floats) -> Fitted:
     return Fitted(question, classes, predict, Form(substitute, nothing))
 
 
-def _respond(estimator: Any, classes: int, inputs: Any) -> Floats:
+def _respond(estimator: Any, classes: int, inputs: Any, rows: int) -> Floats:
     if not classes:
         response = estimator.predict(inputs)
     elif hasattr(estimator, "predict_proba"):
         response = estimator.predict_proba(inputs)
     elif hasattr(estimator, "decision_function") and not _scores_pairs(estimator):
         # Not calibrated, but it ranks and decides as the estimator does, and moves smoothly.
-        response = logistic(estimator.decision_function(inputs).reshape(len(inputs), -1))
+        response = logistic(estimator.decision_function(inputs).reshape(rows, -1))
     else:
         response = np.reshape(estimator.predict(inputs), (-1, 1)) == np.arange(classes)
-    response = np.asarray(response, np.float64).reshape(len(inputs), -1)
+    response = np.asarray(response, np.float64).reshape(rows, -1)
     return response[:, -1:] if classes == 2 else response
 
 

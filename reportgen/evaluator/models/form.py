@@ -34,6 +34,16 @@ def logistic(margins: Floats) -> Floats:
     return expit(margins) if margins.shape[-1] == 1 else softmax(margins, axis=-1)
 
 
+def link_between(margins: Floats, predictions: Floats) -> Link:
+    """The usual link that comes closest to giving these predictions from these margins."""
+
+    def miss(link: Link) -> float:
+        with np.errstate(over="ignore"):
+            return float(np.abs(link(margins) - predictions).max())
+
+    return min((identity, logistic, np.exp), key=miss)
+
+
 def shares(totals: Floats) -> Floats:
     total = totals.sum()
     return totals / total if total > 0 else np.zeros_like(totals)

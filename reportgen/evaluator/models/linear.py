@@ -5,24 +5,31 @@ from typing import Any
 import numpy as np
 from sklearn.base import is_classifier
 
-from reportgen.evaluator.models.families import lineage
-from reportgen.evaluator.models.form import Form, identity, logistic
-from reportgen.evaluator.models.inputs import Design
+from reportgen.evaluator.models.form import Form, link_between, logistic
+from reportgen.evaluator.models.inputs.design import Design
+from reportgen.evaluator.models.inputs.encoding import Training
 from reportgen.tables.sampling import Floats
 
+_LINK_ROWS = 16
 
-def linear_form(estimator: Any, design: Design, training: Floats) -> Form | None:
+
+def linear_form(estimator: Any, design: Design, training: Training) -> Form | None:
     """None unless it has a coefficient for each part of the design, and a row of them for each margin."""
     widths = [len(block.mean) for block in design.blocks]
     classes = len(estimator.classes_) if is_classifier(estimator) else 0
-    one_against_one = classes > 2 and "BaseLibSVM" in lineage(estimator)
+    one_against_one = classes > 2 and hasattr(estimator, "support_vectors_")
     weights = np.atleast_2d(getattr(estimator, "coef_", []))
     if one_against_one or weights.shape != (classes if classes > 2 else 1, sum(widths)):
         return None
     intercept = np.ravel(getattr(estimator, "intercept_", 0.0))
     by_column = np.split(weights.T, np.cumsum(widths)[:-1])
     by_level = [block.level_parts() @ part for block, part in zip(design.blocks, by_column, strict=True)]
-    link = logistic if classes else np.exp if _has_log_link(estimator) else identity
+    sample = design(training.x[:_LINK_ROWS])
+    link = (
+        logistic
+        if classes
+        else link_between(sample @ weights.T + intercept, estimator.predict(sample).reshape(-1, 1))
+    )
 
     def term(column: int, values: Floats) -> Floats:
         """The column's part of each margin. Its mean over the training rows is zero."""
@@ -44,13 +51,9 @@ def linear_form(estimator: Any, design: Design, training: Floats) -> Form | None
     def coefficient(_: Floats) -> Floats:
         # The spread of the term is |coefficient| for a lone standardised input, and extends it to a block
         # of indicators in a way that does not depend on their order.
-        return np.sqrt([np.mean(term(column, values) ** 2) for column, values in enumerate(training.T)])
+        return np.sqrt([np.mean(term(column, values) ** 2) for column, values in enumerate(training.x.T)])
 
     def shap(x: Floats) -> Floats:
         return np.array([np.abs(term(column, values)).mean() for column, values in enumerate(x.T)])
 
     return Form(substitute, {"coefficient": coefficient, "shap": shap})
-
-
-def _has_log_link(estimator: Any) -> bool:
-    return type(getattr(getattr(estimator, "_base_loss", None), "link", None)).__name__ == "LogLink"

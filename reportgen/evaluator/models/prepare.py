@@ -4,34 +4,34 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
 from reportgen.errors import InputError
-from reportgen.evaluator.models.families import lineage, tree_family
+from reportgen.evaluator.models.adapters import adapter_for
+from reportgen.evaluator.models.adapters.base import parts
 from reportgen.tables.question import Question
 
 
 def prepared(template: Any, question: Question, classes: np.ndarray, seed: int) -> Any:
     """Seeded, silent and on one core, down to its innermost parts, and speaking of the table in our codes."""
-    estimator = clone(template)
+    estimator = adapter_for(template).copy(template)
     seeds = np.random.default_rng(seed)
     parameters = estimator.get_params()
     overrides: dict[str, Any] = {}
     for name, value in sorted(parameters.items()):
-        path, _, own_name = name.rpartition("__")
+        own_name = name.rpartition("__")[2]
         if own_name == "random_state":
             overrides[name] = int(seeds.integers(2**31))
         elif own_name == "verbose" and value:
             overrides[name] = False
         elif own_name == "n_jobs":
-            # None is not enough on a Dask worker, but logistic regression warns of any other value.
-            overrides[name] = None if "LogisticRegression" in lineage(parameters.get(path, estimator)) else 1
+            overrides[name] = 1
         elif own_name == "class_weight" and isinstance(value, Mapping):
             overrides[name] = _weights_by_position(value, question, classes)
         elif hasattr(value, "split") and hasattr(value, "random_state"):  # a cross-validation splitter
             value.random_state = int(seeds.integers(2**31))
-    if tree_family(estimator) == "histogram":
-        overrides["categorical_features"] = _categorical_features(estimator, question)
+    for prefix, part in parts(estimator).items():
+        settings = adapter_for(part).settings(part, int(seeds.integers(2**31)))
+        overrides |= {prefix + name: value for name, value in settings.items()}
     return estimator.set_params(**overrides)
 
 
@@ -55,13 +55,3 @@ def _comparable(label: Any) -> float | str:
         return float({"true": "1", "false": "0"}.get(text.casefold(), text))
     except ValueError:
         return text
-
-
-def _categorical_features(boosting: Any, question: Question) -> Any:
-    declared = boosting.categorical_features
-    if isinstance(declared, str) and declared == "from_dtype":
-        # With more codes than bins, a column is left as ranks of frequency.
-        return [feature.coded and len(feature.labels) < boosting.max_bins for feature in question.features]
-    if np.ndim(declared) == 1 and all(isinstance(name, str) for name in declared):
-        return [name in declared for name in question.names]
-    return declared

@@ -6,20 +6,16 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 from sklearn.utils import get_tags
 
 from reportgen.errors import InputError, first_line, suggestion
-from reportgen.evaluator.models.families import NAMED_MODELS, lineage, search_space, tree_family
+from reportgen.evaluator.models.adapters import NAMED, adapter_for
 from reportgen.evaluator.models.fitted import Fitted, fit
-from reportgen.evaluator.models.inputs import Encoding
+from reportgen.evaluator.models.inputs.frame import AsFrame
 from reportgen.evaluator.models.spec import ModelSpec
 from reportgen.record.importances import Method
 from reportgen.tables.question import Question
 from reportgen.tables.sampling import Floats
-
-_TREE_METHODS: tuple[Method, ...] = ("permutation", "impurity", "shap")
-_LINEAR_METHODS: tuple[Method, ...] = ("permutation", "coefficient", "shap")
 
 
 def resolve_model(
@@ -39,26 +35,25 @@ def resolve_model(
         spec = spec.with_hyperparameters(hyperparameters)
         if hyperparameters or not isinstance(model, str):
             spec = _tried(spec, question, x, y)
-        return replace(spec, search_space=search_space(spec.estimator))
+        return replace(spec, search_space=spec.adapter.search_space(spec.estimator))
 
 
 def _named(name: str, question: Question) -> ModelSpec:
-    if name not in NAMED_MODELS:
-        ending = suggestion(name, NAMED_MODELS)
-        raise InputError(f"The model must be one of {', '.join(NAMED_MODELS)}, not {name!r}{ending}")
-    estimator, ours = NAMED_MODELS[name](question)
-    methods = _TREE_METHODS if tree_family(estimator) else _LINEAR_METHODS
-    return ModelSpec(name, estimator, _encodings(estimator, question)[0], methods, []).with_hyperparameters(
-        ours
-    )
+    if name not in NAMED:
+        ending = suggestion(name, NAMED)
+        raise InputError(f"The model must be one of {', '.join(NAMED)}, not {name!r}{ending}")
+    adapter = NAMED[name]
+    estimator, ours = adapter.recipe(question)
+    encoding = adapter.encodings(estimator, question)[0]
+    return ModelSpec(name, estimator, encoding, adapter.methods, []).with_hyperparameters(ours)
 
 
 def _given(model: Any, question: Question) -> ModelSpec:
     if isinstance(model, type):
         raise InputError(f"The model must be an instance, such as {model.__name__}(), not the class itself.")
-    name = type(model).__name__
+    name, adapter = type(model).__name__, adapter_for(model)
     try:
-        estimator = clone(model)
+        estimator = adapter.copy(model)
         kind = get_tags(estimator).estimator_type
     except (TypeError, AttributeError, RuntimeError) as error:
         raise InputError(
@@ -67,29 +62,13 @@ def _given(model: Any, question: Question) -> ModelSpec:
     needed = "regressor" if question.task == "regression" else "classifier"
     if kind != needed:
         raise InputError(f"The target {question.target.name!r} needs a {needed}, and this {name} is not one.")
-    return ModelSpec(name, estimator, _encodings(estimator, question)[0], ("permutation",), [])
-
-
-def _encodings(estimator: Any, question: Question) -> list[Encoding]:
-    """The inputs to try, from the closest to the user's table to the one that anything accepts."""
-    if tree_family(estimator):
-        return [Encoding("codes"), Encoding("codes", fill_missing=True)]
-    parts = [estimator, *estimator.get_params().values()]
-    if not any("Pipeline" in lineage(part) for part in parts):
-        return [Encoding("design")]
-    has_dates = any(feature.kind == "date" for feature in question.features)
-    frames = [
-        Encoding("frame", fill_missing, fill_unseen, dates_as_days)
-        for dates_as_days in ([False, True] if has_dates else [False])
-        for fill_missing, fill_unseen in [(False, False), (False, True), (True, True)]
-    ]
-    return [*frames, Encoding("design")]
+    return ModelSpec(name, estimator, adapter.encodings(estimator, question)[0], adapter.methods, [])
 
 
 def _tried(spec: ModelSpec, question: Question, x: Floats, y: Floats) -> ModelSpec:
     """The spec with the first encoding that works, and the methods that the trial fit supports."""
     failures = []
-    for encoding in _encodings(spec.estimator, question):
+    for encoding in spec.adapter.encodings(spec.estimator, question):
         attempt = replace(spec, encoding=encoding)
         try:
             fitted = fit(attempt, question, x, y, seed=0)
@@ -99,7 +78,7 @@ def _tried(spec: ModelSpec, question: Question, x: Floats, y: Floats) -> ModelSp
         except Exception as error:  # the user's estimator can raise anything
             failures.append((encoding, error))
     # The last frame is the most forgiving input that still has the names a pipeline may ask for.
-    _, cause = max(reversed(failures), key=lambda failure: failure[0].kind == "frame")
+    _, cause = max(reversed(failures), key=lambda failure: isinstance(failure[0], AsFrame))
     raise InputError(
         f"The model {spec.name} failed a trial fit on real rows: {first_line(cause)}."
     ) from cause
@@ -116,9 +95,9 @@ def _awkward_rows(question: Question, x: Floats) -> Floats:
 
 def _methods(spec: ModelSpec, fitted: Fitted, x: Floats) -> tuple[Method, ...]:
     if fitted.estimator is None:  # the sample had nothing to learn from
-        return _TREE_METHODS if tree_family(spec.estimator) else spec.methods
+        return spec.methods
     if fitted.form is None:
         return ("permutation",)
-    if tree_family(spec.estimator) and not fitted.has_exact_form(x):
+    if "impurity" in fitted.form.importances and not fitted.has_exact_form(x):
         return ("permutation", "impurity")
     return ("permutation", *fitted.form.importances)

@@ -6,9 +6,10 @@ from inspect import signature
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
-from reportgen.evaluator.models.inputs import Encoding
+from reportgen.evaluator.models.adapters import adapter_for
+from reportgen.evaluator.models.adapters.base import Adapter
+from reportgen.evaluator.models.inputs.encoding import Encoding
 from reportgen.record.base import Scalar
 from reportgen.record.importances import Method
 
@@ -29,6 +30,10 @@ class ModelSpec:
     """Hyperparameters that are recorded even where they equal the estimator's default."""
 
     @property
+    def adapter(self) -> Adapter:
+        return adapter_for(self.estimator)
+
+    @property
     def hyperparameters(self) -> dict[str, Scalar]:
         """For the public record, so nothing that could hold data: no lists, mappings or objects."""
         recorded: dict[str, Scalar] = {}
@@ -44,7 +49,8 @@ class ModelSpec:
         return recorded
 
     def with_hyperparameters(self, hyperparameters: Mapping[str, Any]) -> "ModelSpec":
-        estimator = clone(clone(self.estimator).set_params(**hyperparameters))
+        copy = self.adapter.copy
+        estimator = copy(copy(self.estimator).set_params(**hyperparameters))
         return replace(self, estimator=estimator, chosen=self.chosen | set(hyperparameters))
 
 

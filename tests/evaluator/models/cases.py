@@ -5,6 +5,7 @@ import numpy as np
 from reportgen.evaluator.fitting.measure import Probe
 from reportgen.evaluator.fitting.scoring import resolve_scoring
 from reportgen.evaluator.models import fit, resolve_model
+from reportgen.evaluator.models.adapters import adapter_for
 from reportgen.tables.question import Question
 from reportgen.tables.table import Variable
 
@@ -68,3 +69,7 @@ def predict_with(predict, x, column, donors):
     changed = np.repeat(x[None], len(donors), axis=0)
     changed[:, :, column] = donors
     return predict(changed.reshape(-1, x.shape[1])).reshape(len(donors), len(x), -1)
+
+
+def flat_of(estimator):
+    return adapter_for(estimator).flatten(estimator)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from reportgen.evaluator.models.levels import level_means
+from reportgen.evaluator.models.inputs.levels import level_means
 
 
 def test_means_follow_the_true_effects():

@@ -3,13 +3,18 @@ import pytest
 import shap
 from numpy.testing import assert_allclose
 
-from reportgen.evaluator.models.inputs import Design
+from reportgen.evaluator.models.inputs.design import AsDesign
+from reportgen.evaluator.models.inputs.encoding import Training
 from tests.evaluator.models.cases import fitted_on, table
+
+
+def design_of(question, x):
+    return AsDesign().learn(Training(question, x, np.zeros(len(x))))[0]
 
 
 def test_the_design_is_standardised_with_indicators_for_categories_and_missing_cells():
     question, x, _ = table(0)
-    design = Design.learn(question, x)
+    design = design_of(question, x)
     assert [len(block.mean) for block in design.blocks] == [2, 5, 2, 2, 1, 1]
     assert_allclose(design(x).mean(axis=0), 0, atol=1e-12)
     numbers = [0, 7, 11, 12]
@@ -19,7 +24,7 @@ def test_the_design_is_standardised_with_indicators_for_categories_and_missing_c
 
 def test_what_training_never_had_is_neutral():
     question, x, _ = table(0, missing=0)
-    assert not Design.learn(question, x)(np.array([[np.nan, 2, np.nan, np.nan, np.nan, np.nan]])).any()
+    assert not design_of(question, x)(np.array([[np.nan, 2, np.nan, np.nan, np.nan, np.nan]])).any()
 
 
 def test_a_number_gets_its_absolute_standardised_coefficient():
@@ -43,7 +48,7 @@ def test_importances_do_not_depend_on_the_order_of_categories(classes):
 def test_shap_equals_the_linear_explainer_summed_over_each_block(classes):
     question, x, y = table(classes)
     _, fitted = fitted_on("linear", question, x, y)
-    design = Design.learn(question, x)
+    design = design_of(question, x)
     explainer = shap.LinearExplainer(
         fitted.estimator, shap.maskers.Independent(design(x), max_samples=len(x))
     )

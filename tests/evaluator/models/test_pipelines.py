@@ -11,7 +11,9 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardSc
 from reportgen.errors import InputError
 from reportgen.evaluator.fitting.measure import measure
 from reportgen.evaluator.models import fit
-from reportgen.evaluator.models.inputs import Encoding, Frame
+from reportgen.evaluator.models.inputs.design import AsDesign
+from reportgen.evaluator.models.inputs.encoding import Training
+from reportgen.evaluator.models.inputs.frame import AsFrame
 from tests.evaluator.models.cases import fitted_on, probe_for, table
 
 
@@ -27,8 +29,8 @@ MONTH = FunctionTransformer(lambda dates: dates["joined"].dt.month.fillna(0).to_
 
 
 def test_the_frame_has_names_labels_and_dates():
-    question, x, _ = table(2)
-    frame = Frame.learn(question, x, Encoding("frame"))(
+    question, x, y = table(2)
+    frame = AsFrame().learn(Training(question, x, y))[0](
         np.array([[30, 1, 2, 1, 1.5, 0], [30, 5, 2, 0, 0, 0], [np.nan] * 6])
     )
     assert list(frame) == question.names
@@ -40,12 +42,12 @@ def test_the_frame_has_names_labels_and_dates():
 @pytest.mark.parametrize(
     ("pipeline", "encoding"),
     [
-        (by_name(TOLERANT, IMPUTED, MONTH), Encoding("frame")),
-        (by_name(STRICT, IMPUTED), Encoding("frame", fill_unseen=True)),
-        (by_name(STRICT, SCALED), Encoding("frame", fill_missing=True, fill_unseen=True)),
-        (by_name(STRICT, remainder=StandardScaler()), Encoding("frame", True, True, dates_as_days=True)),
-        (GridSearchCV(by_name(TOLERANT, IMPUTED), {"logisticregression__C": [1]}, cv=2), Encoding("frame")),
-        (make_pipeline(StandardScaler(), LogisticRegression()), Encoding("design")),
+        (by_name(TOLERANT, IMPUTED, MONTH), AsFrame()),
+        (by_name(STRICT, IMPUTED), AsFrame(fill_unseen=True)),
+        (by_name(STRICT, SCALED), AsFrame(fill_missing=True, fill_unseen=True)),
+        (by_name(STRICT, remainder=StandardScaler()), AsFrame(True, True, dates_as_days=True)),
+        (GridSearchCV(by_name(TOLERANT, IMPUTED), {"logisticregression__C": [1]}, cv=2), AsFrame()),
+        (make_pipeline(StandardScaler(), LogisticRegression()), AsDesign()),
     ],
 )
 def test_a_pipeline_gets_the_closest_input_that_it_can_take(pipeline, encoding):

@@ -16,13 +16,12 @@ from sklearn.tree import DecisionTreeRegressor
 
 from reportgen.evaluator.models.kernels.shapley import shap_values
 from reportgen.evaluator.models.kernels.trees import LEAF, NUMERIC
-from reportgen.evaluator.models.trees import FLATTEN
-from tests.evaluator.models.cases import fitted_on, probe_for, table
+from tests.evaluator.models.cases import fitted_on, flat_of, probe_for, table
 
 
-def assert_equals_shap(family, model, x):
+def assert_equals_shap(model, x):
     x = x.astype(np.float32).astype(float)
-    flat = FLATTEN[family](model)
+    flat = flat_of(model)
     ours = shap_values(flat.trees, x) / flat.divisor
     theirs = shap.TreeExplainer(model).shap_values(x, check_additivity=False).reshape(*x.shape, -1)
     assert_allclose(ours, theirs[..., -ours.shape[2] :], atol=1e-9)
@@ -38,35 +37,35 @@ def assert_equals_shap(family, model, x):
 def test_forests_equal_shap(seed, classes, rows, depth):
     _, x, y = table(classes, seed=seed)
     forest = RandomForestClassifier(3, max_depth=depth, random_state=seed).fit(x, y)
-    assert_equals_shap("forest", forest, x[:rows])
+    assert_equals_shap(forest, x[:rows])
 
 
 @pytest.mark.parametrize(
-    ("family", "model", "classes"),
+    ("model", "classes"),
     [
-        ("tree", DecisionTreeRegressor(max_leaf_nodes=40, random_state=0), 0),
-        ("boosting", GradientBoostingRegressor(n_estimators=5, subsample=0.7, random_state=0), 0),
-        ("histogram", HistGradientBoostingClassifier(max_iter=5), 2),
-        ("histogram", HistGradientBoostingClassifier(max_iter=5), 4),
+        (DecisionTreeRegressor(max_leaf_nodes=40, random_state=0), 0),
+        (GradientBoostingRegressor(n_estimators=5, subsample=0.7, random_state=0), 0),
+        (HistGradientBoostingClassifier(max_iter=5), 2),
+        (HistGradientBoostingClassifier(max_iter=5), 4),
     ],
 )
-def test_other_tree_models_equal_shap(family, model, classes):
-    _, x, y = table(classes, missing=0 if family == "boosting" else 0.1)
-    assert_equals_shap(family, model.fit(x, y), x[:50])
+def test_other_tree_models_equal_shap(model, classes):
+    _, x, y = table(classes, missing=0 if isinstance(model, GradientBoostingRegressor) else 0.1)
+    assert_equals_shap(model.fit(x, y), x[:50])
 
 
 def test_a_very_deep_tree_adds_up_to_its_prediction():
     x, y = np.eye(80), 1.2 ** np.arange(80) / 1e6
     tree = DecisionTreeRegressor(random_state=0).fit(x, y)
     assert tree.get_depth() > 50
-    total = shap_values(FLATTEN["tree"](tree).trees, x).sum(axis=(1, 2))
+    total = shap_values(flat_of(tree).trees, x).sum(axis=(1, 2))
     assert_allclose(total, tree.predict(x) - y.mean(), atol=1e-12)
 
 
 def test_trees_without_a_split_explain_nothing():
     _, x, y = table(0)
     stump = DecisionTreeRegressor(min_samples_leaf=len(x)).fit(x, y)
-    assert not shap_values(FLATTEN["tree"](stump).trees, x).any()
+    assert not shap_values(flat_of(stump).trees, x).any()
 
 
 def expected_value(trees, node, row, known):
@@ -89,7 +88,7 @@ def test_splits_on_categories_follow_the_definition():
     """shap reads such splits as thresholds, so the oracle here is the sum over all coalitions."""
     question, x, y = table(0)
     _, fitted = fitted_on("gradient-boosting", question, x, y, max_iter=2)
-    trees = FLATTEN["histogram"](fitted.estimator).trees
+    trees = flat_of(fitted.estimator).trees
     assert (trees.category_set != NUMERIC).any()
     rows, columns = probe_for(question).x[[0, 1, 3, 4]], range(6)
     coalitions = [frozenset(known) for size in range(7) for known in combinations(columns, size)]

@@ -6,8 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.ensemble import ExtraTreesRegressor, RandomForestClassifier, RandomForestRegressor
 
 from reportgen.evaluator.models.kernels.substitution import substitute
-from reportgen.evaluator.models.trees import FLATTEN
-from tests.evaluator.models.cases import fitted_on, predict_with, table
+from tests.evaluator.models.cases import fitted_on, flat_of, predict_with, table
 
 
 def assert_matches(predict, own, changed, x, start, donors):
@@ -35,7 +34,7 @@ def test_it_equals_predicting_every_changed_row(seed, rows, columns, count, miss
     model = forest(3, random_state=seed).fit(cells(60, columns, step=2), random.normal(size=60))
     start = seed % columns
     x, donors = cells(rows, columns, step=1), cells(count, rows, columns - start, step=1)
-    own, changed = substitute(FLATTEN["forest"](model).trees, x, start, donors)
+    own, changed = substitute(flat_of(model).trees, x, start, donors)
     assert_matches(model.predict, own / 3, changed / 3, x, start, donors)
 
 
@@ -43,7 +42,7 @@ def test_it_equals_predicting_every_changed_row(seed, rows, columns, count, miss
 def test_values_a_hair_from_a_threshold_go_the_estimators_way(model):
     question, x, y = table(0)
     _, fitted = fitted_on(model, question, x, y)
-    trees = FLATTEN["forest" if model == "random-forest" else "histogram"](fitted.estimator).trees
+    trees = flat_of(fitted.estimator).trees
     on = trees.threshold[(trees.column == 0) & (trees.threshold < 100)][:20]
     near = [on, np.nextafter(on, 0), np.nextafter(on, 100), on * (1 + 1e-7), on * (1 - 1e-7)]
     donors = np.broadcast_to(np.concatenate(near)[:, None, None], (5 * len(on), 30, 1))
@@ -52,7 +51,7 @@ def test_values_a_hair_from_a_threshold_go_the_estimators_way(model):
 
 def test_rows_that_reach_the_same_leaves_tie_exactly():
     _, x, y = table(3)
-    trees = FLATTEN["forest"](RandomForestClassifier(20, min_samples_leaf=7, random_state=0).fit(x, y)).trees
+    trees = flat_of(RandomForestClassifier(20, min_samples_leaf=7, random_state=0).fit(x, y)).trees
     donors = np.stack([x[::-1], np.roll(x, 1, axis=0)])
     _, changed = substitute(trees, x, 0, donors)
     moved = np.column_stack([donors[1, :, 0], x[:, 1:]])
@@ -65,6 +64,6 @@ def test_more_columns_than_a_walker_can_number():
     x[:, [3, 4098]] = random.integers(9, size=(20, 2))
     model = RandomForestRegressor(2, random_state=0).fit(x, x[:, 3] + x[:, 4098])
     donors = x[None, ::-1]
-    _, changed = substitute(FLATTEN["forest"](model).trees, x, 0, donors)
+    _, changed = substitute(flat_of(model).trees, x, 0, donors)
     for column in (2, 3, 4098):
         assert_allclose(changed[column] / 2, predict_with(model.predict, x, column, donors[..., column]))

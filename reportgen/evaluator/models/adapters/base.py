@@ -1,0 +1,110 @@
+"""What an adapter does, and how it is done for an estimator that we know nothing of."""
+
+from typing import TYPE_CHECKING, Any
+
+from sklearn.base import clone
+
+from reportgen.evaluator.models.form import Form
+from reportgen.evaluator.models.inputs.codes import AsCodes, Codes
+from reportgen.evaluator.models.inputs.design import AsDesign, Design
+from reportgen.evaluator.models.inputs.encoding import Encoder, Encoding, Training
+from reportgen.evaluator.models.inputs.frame import AsFrame
+from reportgen.evaluator.models.linear import linear_form
+from reportgen.record.importances import Method
+from reportgen.tables.question import Question
+from reportgen.tables.sampling import Floats
+
+if TYPE_CHECKING:  # the module loads numba, which a linear audit does without
+    from reportgen.evaluator.models.trees import Flat
+
+Hyperparameters = dict[str, Any]
+
+
+def lineage(estimator: Any, package: str = "sklearn") -> list[str]:
+    """The package's classes that it is an instance of. By name, which spares importing them all."""
+    return [base.__name__ for base in type(estimator).__mro__ if base.__module__.startswith(f"{package}.")]
+
+
+def parts(estimator: Any) -> dict[str, Any]:
+    """The estimator and all those inside it, by the prefix of their hyperparameters."""
+    inner = {f"{name}__": part for name, part in estimator.get_params().items() if hasattr(part, "fit")}
+    return {"": estimator, **inner}
+
+
+def each(name: str, *values: Any) -> list[Hyperparameters]:
+    return [{name: value} for value in values]
+
+
+class Adapter:
+    package = "sklearn"
+    classes: tuple[str, ...] = ()
+    """With `package`, the estimators that this adapter is for."""
+    name = ""
+    """What --model calls the adapter's `recipe`, if it has one."""
+    methods: tuple[Method, ...] = ("permutation",)
+    """Those that are expected. A trial fit settles them for the user's own estimator."""
+    magnifies_target = False
+    """Whether the library takes a tiny spread of the target for none, whatever its unit."""
+
+    def recognises(self, estimator: Any) -> bool:
+        return not set(self.classes).isdisjoint(lineage(estimator, self.package))
+
+    def recipe(self, question: Question) -> tuple[Any, Hyperparameters]:
+        """The named model: an estimator, and the hyperparameters that we set on it."""
+        raise NotImplementedError
+
+    def copy(self, estimator: Any) -> Any:
+        return clone(estimator)
+
+    def encodings(self, estimator: Any, question: Question) -> list[Encoding]:
+        """The inputs to try, from the closest to the user's table to the one that anything accepts."""
+        if not any("Pipeline" in lineage(part) for part in parts(estimator).values()):
+            return [AsDesign()]
+        has_dates = any(feature.kind == "date" for feature in question.features)
+        frames = [
+            AsFrame(fill_missing, fill_unseen, dates_as_days)
+            for dates_as_days in ([False, True] if has_dates else [False])
+            for fill_missing, fill_unseen in [(False, False), (False, True), (True, True)]
+        ]
+        return [*frames, AsDesign()]
+
+    def settings(self, estimator: Any, seed: int) -> Hyperparameters:
+        """What makes one fit seeded, quiet and single-threaded, where scikit-learn's names do not."""
+        return {}
+
+    def fit(self, estimator: Any, inputs: Any, y: Floats) -> None:
+        estimator.fit(inputs, y)
+
+    def form(self, estimator: Any, encoder: Encoder, training: Training, target_scale: float) -> Form | None:
+        """The inside of the fitted estimator, if we can read it."""
+        return linear_form(estimator, encoder, training) if isinstance(encoder, Design) else None
+
+    def alternatives(self, estimator: Any) -> list[Hyperparameters]:
+        """The sets that --tune tries. All have the same names."""
+        return []
+
+    def search_space(self, estimator: Any) -> list[Hyperparameters]:
+        """The estimator's own hyperparameters, then the alternatives."""
+        others, parameters = self.alternatives(estimator), estimator.get_params()
+        if not others or not others[0].keys() <= parameters.keys():  # such as one that tunes itself
+            return []
+        own = {name: parameters[name] for name in others[0]}
+        return [own, *(other for other in others if other != own)]
+
+
+class TreeAdapter(Adapter):
+    methods = ("permutation", "impurity", "shap")
+
+    def flatten(self, estimator: Any) -> "Flat | None":
+        """None if the flat form cannot hold these trees."""
+        raise NotImplementedError
+
+    def encodings(self, estimator: Any, question: Question) -> list[Encoding]:
+        return [AsCodes(), AsCodes(fill_missing=True)]
+
+    def form(self, estimator: Any, encoder: Encoder, training: Training, target_scale: float) -> Form | None:
+        from reportgen.evaluator.models.trees import tree_form
+
+        if not isinstance(encoder, Codes) or (flat := self.flatten(estimator)) is None:
+            return None
+        return tree_form(flat, encoder, target_scale)

@@ -1,0 +1,91 @@
+"""scikit-learn's forests and single trees."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from sklearn.base import is_classifier
+
+from reportgen.evaluator.models.adapters.base import Hyperparameters, TreeAdapter, each
+from reportgen.evaluator.models.form import identity, shares
+from reportgen.tables.question import Question
+from reportgen.tables.sampling import Floats
+
+if TYPE_CHECKING:
+    from reportgen.evaluator.models.trees import Flat, Trees
+
+
+class Forests(TreeAdapter):
+    classes = ("ForestClassifier", "ForestRegressor")
+    name = "random-forest"
+    magnifies_target = True
+
+    def recipe(self, question: Question) -> tuple[Any, Hyperparameters]:
+        from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+
+        forest = RandomForestClassifier() if question.classes else RandomForestRegressor()
+        # The usual square root seldom offers a split a useful column when most columns are noise.
+        features = len(question.features)
+        per_split = max(round(features / 3), min(features, 2))
+        # Many trees on half samples agree better from fit to fit than as costly a few on whole ones.
+        return forest, {
+            "n_estimators": 50,
+            "min_samples_leaf": 5,
+            "max_features": per_split,
+            "max_samples": 0.5,
+        }
+
+    def alternatives(self, estimator: Any) -> list[Hyperparameters]:
+        return [
+            {"min_samples_leaf": leaf, "max_features": features}
+            for leaf, features in [(2, 0.33), (20, 0.33), (5, 0.15), (5, 0.7), (20, 0.7)]
+        ]
+
+    def flatten(self, estimator: Any) -> "Flat":
+        return _averaged(estimator.estimators_)
+
+
+class SingleTree(TreeAdapter):
+    classes = ("BaseDecisionTree",)
+    magnifies_target = True
+
+    def alternatives(self, estimator: Any) -> list[Hyperparameters]:
+        return each("min_samples_leaf", 1, 5, 20, 50, 100)
+
+    def flatten(self, estimator: Any) -> "Flat":
+        return _averaged([estimator])
+
+
+def from_decision_trees(members: Any, trees_per_round: int = 1, weight: float = 1.0) -> "Trees":
+    from reportgen.evaluator.models.trees import join
+
+    trees = [member.tree_ for member in members]
+
+    def gather(attribute: str) -> np.ndarray:
+        return np.concatenate([getattr(tree, attribute) for tree in trees])
+
+    left, values = gather("children_left"), gather("value")[:, 0]
+    return join(
+        [tree.node_count for tree in trees],
+        trees_per_round,
+        leaf=left < 0,
+        column=gather("feature"),
+        left=left,
+        right=gather("children_right"),
+        threshold=gather("threshold"),
+        missing_left=gather("missing_go_to_left"),
+        cover=gather("weighted_n_node_samples"),
+        values=weight * (values[:, 1:] if values.shape[1] == 2 else values),
+    )
+
+
+def _averaged(members: list[Any]) -> "Flat":
+    from reportgen.evaluator.models.trees import Flat
+
+    # What `feature_importances_` computes, without its round through joblib for every tree.
+    impurity = shares(np.sum([member.tree_.compute_feature_importances() for member in members], axis=0))
+    link = _within_unit if is_classifier(members[0]) else identity
+    return Flat(from_decision_trees(members), impurity, divisor=len(members), link=link)
+
+
+def _within_unit(probabilities: Floats) -> Floats:
+    return np.minimum(probabilities, 1.0, out=probabilities)
