@@ -16,6 +16,8 @@ LEFT_OUT: dict[LeftOut, str] = {
     "empty": "empty",
     "constant": "constant",
     "all-rare": "every category is rare",
+    "subject": "says whose rows these are",
+    "weight": "the rows' weights",
 }
 MISMATCHES: dict[Mismatch, str] = {"scale": "another scale", "labels": "other labels", "kind": "another kind"}
 

@@ -6,15 +6,24 @@ from reportgen.record.base import Count, Part
 
 GroupingCode = Literal["dependent-rows"]
 GroupingCause = Literal["link"]
+Basis = Literal["option", "metadata", "key", "runs", "attributes", "neighbours"]
 
 
 class Grouping(Part):
     """How the real rows were grouped."""
 
     kind: Literal["independent", "subject", "time"]
+    basis: Basis | None = None
+    """What showed it: an option, SDV's metadata, a `key` column, `runs` of rows, fixed `attributes` that
+    recur, or outcomes that follow their `neighbours`. Null when nothing showed that rows belong together."""
     column: str | None = None
+    """The subject's key, or the time. Null when the rows were grouped without one."""
     units: Count | None = None
     """How many subjects or stretches of time there are."""
+    fixed: list[str] = []
+    """The columns that stay the same within a subject."""
+    order: str | None = None
+    """The column that puts a subject's rows in order, if one was named."""
 
 
 class Panel(Part):

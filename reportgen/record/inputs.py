@@ -8,7 +8,10 @@ from reportgen.record.base import Count, Part
 
 Task = Literal["binary", "multiclass", "regression"]
 Kind = Literal["numeric", "categorical", "boolean", "date", "identifier", "text"]
-LeftOut = Literal["identifier", "text", "pii", "primary-key", "excluded", "empty", "constant", "all-rare"]
+LeftOut = Literal[
+    "identifier", "text", "pii", "primary-key", "excluded", "empty", "constant", "all-rare",
+    "subject", "weight",
+]  # fmt: skip
 Mismatch = Literal["scale", "labels", "kind"]
 Unusable = Literal["unreadable", "no-target", "target-mismatch", "no-shared-columns", "too-few-rows"]
 

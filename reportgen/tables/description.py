@@ -4,12 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from reportgen.errors import InputError
+from reportgen.record.grouping import Grouping
 from reportgen.record.inputs import Column, Kind, LeftOut, Mismatch, Task
-from reportgen.tables.encode.plan import Plan
-from reportgen.tables.encode.tables import encode_other
-from reportgen.tables.read.sources import Source
-from reportgen.tables.table import Gap, Table
+from reportgen.tables.table import Gap, Table, UnusableTable
 
 
 @dataclass(frozen=True)
@@ -35,6 +32,8 @@ class TableSummary:
     extra_columns: list[str] = field(default_factory=list)
     problem: str | None = None
     """Why it cannot be audited."""
+    units: int | None = None
+    """Its subjects or stretches of time; null if its rows are not grouped."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,7 @@ class Description:
     columns: list[ColumnSummary]
     holdout: TableSummary | None
     synthetic: dict[str, TableSummary]
+    grouping: Grouping
 
 
 def describe_columns(columns: list[Column], real: Table) -> list[ColumnSummary]:
@@ -61,13 +61,9 @@ def describe_columns(columns: list[Column], real: Table) -> list[ColumnSummary]:
     return summaries
 
 
-def describe_other(source: Source, plan: Plan) -> TableSummary:
-    raw = None
-    try:
-        raw = source.read(plan.names)
-        encoded = encode_other(plan, raw, source.describe(raw))
-    except InputError as error:
-        return TableSummary(raw.rows if raw else None, problem=str(error))
-    matched = set(plan.counterparts(raw).values())
-    extra = [name for name in raw.names if name not in matched]
-    return TableSummary(raw.rows, encoded.gaps, encoded.mismatches, extra)
+def describe_other(table: Table | UnusableTable, extra_columns: list[str]) -> TableSummary:
+    if isinstance(table, UnusableTable):
+        return TableSummary(table.input.rows, problem=table.message)
+    clusters = table.sampling.clusters
+    units = None if clusters is None else len(np.unique(clusters))
+    return TableSummary(len(table), table.gaps, table.mismatches, extra_columns, units=units)

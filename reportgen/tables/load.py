@@ -1,7 +1,7 @@
 """Paths and frames in; a `Dataset` to audit, or a description to print, out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,9 +16,17 @@ from reportgen.tables.encode.metadata import Declared, read_metadata
 from reportgen.tables.encode.plan import Plan, make_plan
 from reportgen.tables.encode.tables import encode_other, encode_real
 from reportgen.tables.encode.targets import FORM_PROBLEMS, UnusableError
+from reportgen.tables.grouping.group import group_other, group_real, with_clusters
+from reportgen.tables.grouping.keys import Suspect, suspects_in
+from reportgen.tables.grouping.weights import read_weights
+from reportgen.tables.parse.cells import Cells
 from reportgen.tables.question import Question, ask
+from reportgen.tables.read.raw import RawTable
 from reportgen.tables.read.sources import Source, existing_path
+from reportgen.tables.sampling import Sampling
 from reportgen.tables.table import Table, UnusableTable
+
+Other = Table | UnusableTable
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,16 @@ class _Inputs:
     synthetic: dict[str, Source]
     holdout: Source | None
     metadata: dict[str, Declared]
+
+
+@dataclass(frozen=True)
+class _Tables:
+    plan: Plan
+    real: Table
+    others: dict[str | None, Other]
+    """The synthetic tables by name, and the holdout under None."""
+    extra_columns: dict[str | None, list[str]]
+    grouping: Grouping
 
 
 def _gather(
@@ -54,33 +72,110 @@ def load_dataset(
     if not synthetic:
         raise InputError("An audit needs at least one synthetic table.")
     inputs = _gather(real, synthetic, holdout, metadata, options)
-    plan, real_table = _load_real(inputs, options)
-    questions = _questions(plan, real_table)
+    tables = _load(inputs, options, labels)
+    plan, questions = tables.plan, _questions(tables.plan, tables.real)
     if len(plan.encoders) < 2 or not all(question.features for question in questions):
         raise InputError(
             f"{inputs.real.label} has no usable feature; "
             "`reportgen inspect` shows why, and --kind overrides it."
         )
-    holdout_table = _load_holdout(inputs.holdout, plan, questions) if inputs.holdout else None
-    candidates = {name: _load_other(source, plan) for name, source in inputs.synthetic.items()}
+    holdout_table = None
+    if inputs.holdout:
+        holdout_table = _as_holdout(tables.others[None], inputs.holdout.label, plan, questions)
+    candidates = {name: tables.others[name] for name in inputs.synthetic}
     unusable = [table for table in candidates.values() if isinstance(table, UnusableTable)]
     if len(unusable) == len(candidates):
         lead = "No synthetic table can be used. " if len(candidates) > 1 else ""
         raise InputError(lead + unusable[0].message)
     return Dataset(
-        _columns(plan, questions),
-        questions,
-        real_table,
-        holdout_table,
-        candidates,
-        Grouping(kind="independent"),
+        _columns(plan, questions), questions, tables.real, holdout_table, candidates, tables.grouping
     )
 
 
-def _load_real(inputs: _Inputs, options: TableOptions) -> tuple[Plan, Table]:
+def describe_tables(
+    real: Any,
+    synthetic: Mapping[str, Any],
+    holdout: Any,
+    metadata: Any,
+    options: TableOptions,
+    labels: LabelOptions,
+) -> Description:
+    """How an audit would read these tables. The target is optional, and only the real table can raise."""
+    inputs = _gather(real, synthetic, holdout, metadata, options)
+    tables = _load(inputs, options, labels)
+    table, questions = tables.real, _questions(tables.plan, tables.real)
+    summaries = {
+        key: describe_other(other, tables.extra_columns[key]) for key, other in tables.others.items()
+    }
+    return Description(
+        rows=len(table),
+        rows_without_target=len(table) - len(questions[0].rows(table)) if len(questions) == 1 else 0,
+        tasks={question.target.name: question.task for question in questions},
+        columns=describe_columns(_columns(tables.plan, questions), table),
+        holdout=summaries.pop(None, None),
+        synthetic={str(name): summary for name, summary in summaries.items()},
+        grouping=tables.grouping,
+    )
+
+
+def _load(inputs: _Inputs, options: TableOptions, labels: LabelOptions) -> _Tables:
+    """Which column is a key can depend on what the other tables hold, so it is settled last."""
+    plan, real, suspects = _load_real(inputs, options, labels)
+    sources = {**inputs.synthetic, **({None: inputs.holdout} if inputs.holdout else {})}
+    others, extra_columns = {}, {}
+    for key, source in sources.items():
+        others[key], extra_columns[key] = _load_other(source, plan, suspects, labels)
+    usable = {key: table for key, table in others.items() if isinstance(table, Table)}
+
+    grouped = group_real(plan, real, suspects, list(usable.values()))
+    plan = plan.leaving_out(dict.fromkeys(grouped.keys, "subject"))
+    real = with_clusters(_in_step_with(plan, real), grouped.clusters)
+    others |= {key: group_other(grouped, _in_step_with(plan, table)) for key, table in usable.items()}
+    return _Tables(plan, real, others, extra_columns, grouped.grouping)
+
+
+def _load_real(
+    inputs: _Inputs, options: TableOptions, labels: LabelOptions
+) -> tuple[Plan, Table, list[Suspect]]:
     raw = inputs.real.read()
     plan = make_plan(raw, inputs.metadata, options)
-    return plan, encode_real(plan, raw, inputs.real.describe(raw))
+    table = encode_real(plan, raw, inputs.real.describe(raw))
+    suspects = suspects_in(plan, table)
+    return plan, _with_sampling_columns(table, raw, plan, suspects, labels), suspects
+
+
+def _load_other(
+    source: Source, plan: Plan, suspects: list[Suspect], labels: LabelOptions
+) -> tuple[Other, list[str]]:
+    """The table, and its columns that the real table lacks."""
+    raw = None
+    try:
+        raw = source.read(plan.names)
+        table = _with_sampling_columns(
+            encode_other(plan, raw, source.describe(raw)), raw, plan, suspects, labels
+        )
+    except InputError as error:
+        code = error.code if isinstance(error, UnusableError) else "unreadable"
+        return UnusableTable(source.describe(raw), code, str(error)), []
+    matched = set(plan.counterparts(raw).values())
+    return table, [name for name in raw.names if name not in matched]
+
+
+def _with_sampling_columns(
+    table: Table, raw: RawTable, plan: Plan, suspects: list[Suspect], labels: LabelOptions
+) -> Table:
+    """With its weights, and with the cells of each column that may turn out to be the key."""
+    own = plan.counterparts(raw)
+    cells = {each.name: raw.columns[own[each.name]] for each in suspects if each.name in own}
+    weight = own.get(plan.roles.weight or "")
+    weights = read_weights(Cells.of(raw, weight), labels.min_count) if weight else None
+    return replace(table, left_out=table.left_out | cells, sampling=Sampling(weights=weights))
+
+
+def _in_step_with(plan: Plan, table: Table) -> Table:
+    unused = {column.name for column in plan.columns if not column.used}
+    left_out = {name: cells for name, cells in table.left_out.items() if name in unused}
+    return replace(table.without(unused), left_out=left_out)
 
 
 def _questions(plan: Plan, real: Table) -> tuple[Question, ...]:
@@ -97,24 +192,11 @@ def _columns(plan: Plan, questions: tuple[Question, ...]) -> list[Column]:
     ]
 
 
-def _load_other(source: Source, plan: Plan) -> Table | UnusableTable:
-    raw = None
-    try:
-        raw = source.read(plan.names)
-        return encode_other(plan, raw, source.describe(raw))
-    except InputError as error:
-        code = error.code if isinstance(error, UnusableError) else "unreadable"
-        return UnusableTable(source.describe(raw), code, str(error))
-
-
-def _load_holdout(source: Source, plan: Plan, questions: tuple[Question, ...]) -> Table:
-    table = _load_other(source, plan)
+def _as_holdout(table: Other, label: str, plan: Plan, questions: tuple[Question, ...]) -> Table:
     if isinstance(table, UnusableTable):
         raise InputError(table.message)
     if questions and all(np.ptp(question.y(table)[question.rows(table)]) == 0 for question in questions):
-        raise InputError(
-            f"{source.label} has one value of the target throughout, so no model can be scored on it."
-        )
+        raise InputError(f"{label} has one value of the target throughout, so no model can be scored on it.")
     for encoder in plan.encoders:
         name, problem = encoder.variable.name, None
         usually_filled = 2 * len(encoder.real.present) > len(encoder.real.values)
@@ -124,29 +206,7 @@ def _load_holdout(source: Source, plan: Plan, questions: tuple[Question, ...]) -
             problem = f"is {table.gaps[name]}"
         if problem:
             raise InputError(
-                f"{source.label}, column {name!r} {problem}; a holdout must match the real table, "
+                f"{label}, column {name!r} {problem}; a holdout must match the real table, "
                 "so mend it or leave the column out with --exclude."
             )
     return table
-
-
-def describe_tables(
-    real: Any,
-    synthetic: Mapping[str, Any],
-    holdout: Any,
-    metadata: Any,
-    options: TableOptions,
-    labels: LabelOptions,
-) -> Description:
-    """How an audit would read these tables. The target is optional, and only the real table can raise."""
-    inputs = _gather(real, synthetic, holdout, metadata, options)
-    plan, table = _load_real(inputs, options)
-    questions = _questions(plan, table)
-    return Description(
-        rows=len(table),
-        rows_without_target=len(table) - len(questions[0].rows(table)) if len(questions) == 1 else 0,
-        tasks={question.target.name: question.task for question in questions},
-        columns=describe_columns(_columns(plan, questions), table),
-        holdout=describe_other(inputs.holdout, plan) if inputs.holdout else None,
-        synthetic={name: describe_other(source, plan) for name, source in inputs.synthetic.items()},
-    )

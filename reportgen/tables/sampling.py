@@ -9,6 +9,13 @@ Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
 
 
+def far_limits(values: Floats, min_count: int) -> tuple[float, float]:
+    """Each lies a whole span beyond the `min_count`-th most extreme value, so that most values are inside."""
+    outside = min(min_count - 1, len(values) // 10)
+    low, high = np.partition(values, [outside, -1 - outside])[[outside, -1 - outside]]
+    return 2 * low - high, 2 * high - low
+
+
 @dataclass(frozen=True, eq=False)
 class Sampling:
     """A unit is a cluster of rows, such as a person or a stretch of time, or else one independent row."""

@@ -1,6 +1,6 @@
 """A typed, encoded table. It has no target, and it is confidential, unlike the record."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -74,6 +74,25 @@ class Table:
         cells = self.cells[rows, places] if isinstance(rows, slice) else self.cells[np.ix_(rows, places)]
         last_codes = [len(variable.labels) if variable.coded else np.inf for variable in wanted]
         return np.minimum(cells, last_codes, out=cells)
+
+    def without(self, names: Collection[str]) -> "Table":
+        """These columns are no longer variables."""
+        kept = [place for place, variable in enumerate(self.variables) if variable.name not in names]
+        if len(kept) == len(self.variables):
+            return self
+
+        def rest(by_column: dict[str, Any]) -> dict[str, Any]:
+            return {name: entry for name, entry in by_column.items() if name not in names}
+
+        counts = {"missing": rest(self.input.missing), "non_values": rest(self.input.non_values)}
+        return replace(
+            self,
+            input=self.input.model_copy(update=counts),
+            variables=tuple(self.variables[place] for place in kept),
+            cells=self.cells.T[kept].T,
+            gaps=rest(self.gaps),
+            mismatches=rest(self.mismatches),
+        )
 
     def shared_variables(self) -> tuple[Variable, ...]:
         """Those that this table has values of, in the real table's form."""

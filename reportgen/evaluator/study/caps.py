@@ -8,20 +8,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from reportgen.evaluator.study.study import Study, once
-from reportgen.tables.sampling import Floats, Rows
+from reportgen.tables.sampling import Floats, Rows, far_limits
 from reportgen.tables.table import Table, Variable
 
 
 @once
 def caps(study: Study, variable: Variable) -> tuple[float, float]:
-    """Each lies a whole span beyond the `min_count`-th most extreme real value, so most cells stay."""
     if variable.coded:
         return -np.inf, np.inf
     values = study.real.column(variable.name)
-    values = values[~np.isnan(values)]
-    outside = min(study.options.min_count - 1, len(values) // 10)
-    low, high = np.partition(values, [outside, -1 - outside])[[outside, -1 - outside]]
-    return 2 * low - high, 2 * high - low
+    return far_limits(values[~np.isnan(values)], study.options.min_count)
 
 
 def capped_values(study: Study, table: Table, variables: Sequence[Variable], rows: Rows) -> Floats:

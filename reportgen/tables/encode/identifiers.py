@@ -23,6 +23,19 @@ _MEASURE_WORDS = {
 _EMAIL = r"[^@\s]+@[^@\s]+\.\pL+"
 _UUID = r"(?i)\{?[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\}?"
 _PERSON_WORDS = {"name", "surname", "username", "patient", "customer", "user", "subject", "address", "phone"}
+_SUBJECT_WORDS = {
+    "person", "patient", "subject", "subj", "participant", "respondent", "individual", "customer", "cust",
+    "client", "user", "member", "student", "pupil", "employee", "worker", "child", "household", "hh",
+    "family", "device", "account", "player", "driver", "borrower", "animal",
+}  # fmt: skip
+_SUBJECT_KEYS = {"id", "uid", "nr", "pid", "hhid", "subjid", "usubjid", "ssn", "mrn"}
+_PLACE_WORDS = {
+    "shop", "store", "outlet", "branch", "merchant", "vendor", "supplier", "region", "state", "country",
+    "county", "province", "district", "city", "town", "village", "municipality", "area", "zone", "tract",
+    "zip", "zipcode", "postcode", "postal", "location", "site", "station", "airport", "school", "hospital",
+    "clinic", "department", "product", "item", "sku", "brand", "model", "category", "occupation", "industry",
+}  # fmt: skip
+_TIME_WORDS = {"month", "week", "day", "date", "hour", "minute", "period", "wave", "visit", "trend"}
 # An email address, a serial number such as MRN-004512, or a sentence of eight words or twenty ideographs.
 _KEY_OR_PROSE = re.compile(r"\S@\S|[A-Za-z]{2}[-_#]?\d{5}|(?:\S+\s+){7}\S|[\u4e00-\u9fff，。]{20}")
 
@@ -36,6 +49,24 @@ def _has_key_word(name: str) -> bool:
     return bool(words and {words[0], words[-1]} & _KEY_WORDS) or name.endswith(("编号", "序号"))
 
 
+def meaning_of(name: str) -> Literal["subject-key", "subject", "place", "key", "measure"] | None:
+    """What a name hints at: `patient_id`, `patient`, `shop_id`, `batch_id` or `age`. The cells decide."""
+    words = _words(name)
+    if len(words) == 1 and words[0].endswith("id") and words[0][:-2] in _SUBJECT_WORDS | _PLACE_WORDS:
+        words = [words[0][:-2], "id"]
+    things = [word for word in words if word not in _KEY_WORDS | _KEY_ENDINGS | {"name"}]
+    thing, keyed = things[-1] if things else None, _has_key_word("_".join(words) or name)
+    if thing in _PLACE_WORDS or name.startswith(("门店", "店铺", "地区", "城市", "商品")):
+        return "place"
+    if "".join(words) in _SUBJECT_KEYS or (thing in _SUBJECT_WORDS and keyed):
+        return "subject-key"
+    if thing in _SUBJECT_WORDS or name.startswith(("患者编", "用户编", "客户编")):
+        return "subject"
+    if keyed:
+        return "key"
+    return "measure" if thing in _MEASURE_WORDS | _TIME_WORDS else None
+
+
 def are_keys_or_prose(name: str, labels: Sequence[str]) -> bool:
     """Whether categories, however common, could each stand for one person."""
     personal = bool(_PERSON_WORDS & set(_words(name))) or "姓名" in name
@@ -47,7 +78,7 @@ def _is_named_as_key(name: str, distinct: int, filled: int) -> bool:
     if distinct >= 0.95 * filled:
         return keyed or bool(words and words[-1] in _KEY_ENDINGS)
     # A key into another table repeats, but too seldom to serve as a category.
-    return keyed and distinct > 100 and 5 * distinct > filled
+    return keyed and distinct > 100 and 5 * distinct > filled and meaning_of(name) != "place"
 
 
 def is_numeric_identifier(name: str, values: Floats) -> bool:

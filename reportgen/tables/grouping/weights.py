@@ -1,0 +1,24 @@
+"""Reading a column of survey weights."""
+
+import numpy as np
+
+from reportgen.errors import InputError
+from reportgen.tables.parse.cells import Cells
+from reportgen.tables.parse.numbers import read_numbers
+from reportgen.tables.sampling import Floats, far_limits
+
+
+def read_weights(cells: Cells, min_count: int) -> Floats | None:
+    """With a mean of 1; None if all rows weigh the same."""
+    weights = read_numbers(cells).values
+    unfit = ~(weights >= 0)
+    if unfit.any():
+        raise InputError(
+            f"{cells.place}, row {cells.table.row_numbers[unfit.argmax()]}: "
+            "--weight needs a number of 0 or more in every row."
+        )
+    if not weights.any():
+        raise InputError(f"{cells.place} is 0 throughout, so it cannot serve as --weight.")
+    # A row that outweighed all the others would show through every share and mean.
+    weights = np.minimum(weights, far_limits(weights[weights > 0], min_count)[1] + np.median(weights))
+    return weights / weights.mean() if np.ptp(weights) else None

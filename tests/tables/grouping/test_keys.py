@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+
+from reportgen.errors import InputError
+from tests.simulated import table
+from tests.tables.grouping.panels import load, same_groups, shuffled, visits
+
+
+def names(dataset):
+    return [variable.name for variable in dataset.real.variables]
+
+
+def test_a_key_groups_every_table_and_is_no_feature():
+    real, synthetic, holdout = (shuffled(visits(seed)) for seed in (1, 2, 3))
+    dataset = load(real, synthetic, holdout)
+    for loaded, frame in (
+        (dataset.real, real),
+        (dataset.usable["synthetic"], synthetic),
+        (dataset.holdout, holdout),
+    ):
+        assert same_groups(loaded.sampling.clusters, frame.id)
+        assert list(loaded.left_out) == ["id"]
+        assert not loaded.mismatches
+    assert "id" not in names(dataset)
+    grouping = dataset.grouping
+    assert (grouping.kind, grouping.basis, grouping.column, grouping.units) == ("subject", "key", "id", 150)
+    assert grouping.fixed == ["age", "height", "sex"]
+
+
+@pytest.mark.parametrize("other_seed", [1, 2])
+@pytest.mark.parametrize("label", ["{}", "x{}q"])
+def test_a_key_is_found_under_any_name(label, other_seed):
+    real, synthetic = (
+        shuffled(frame.assign(zork=frame.pop("id").map(label.format)))
+        for frame in (visits(1), visits(other_seed, draw=1))
+    )
+    assert load(real, synthetic).grouping.column == "zork"
+
+
+def test_options_and_metadata_override_what_is_detected():
+    real, synthetic = (frame.assign(ward=frame.id % 7) for frame in (visits(1), visits(2)))
+    assert same_groups(load(real, synthetic, subject="Ward").real.sampling.clusters, real.ward)
+    metadata = {"columns": {"ward": {"sdtype": "id"}}, "sequence_key": "ward", "sequence_index": "visit"}
+    grouping = load(real, synthetic, metadata=metadata).grouping
+    assert (grouping.basis, grouping.column, grouping.order) == ("metadata", "ward", "visit")
+    assert load(real, synthetic, metadata=metadata, independent_rows=True).real.sampling.clusters is None
+
+
+@pytest.mark.parametrize(("name", "label"), [("shop", "shop {}"), ("store_id", "S{}"), ("zork", "z{}")])
+def test_a_shop_that_both_tables_share_stays_a_feature(name, label):
+    def sales(seed):
+        shop = np.random.default_rng(seed).integers(0, 700, 3000)
+        frame = table(seed, 3000).assign(**{name: [label.format(n) for n in shop]}, area=shop % 5)
+        return frame.sort_values(name)
+
+    dataset = load(sales(0), sales(1))
+    assert dataset.grouping.kind == "independent"
+    assert name in names(dataset)
+
+
+def test_weights_have_a_mean_of_one_and_are_no_feature():
+    real = table(0).assign(w=np.tile([10, 30], 500))
+    dataset = load(real, table(1), real[::-1].assign(a=table(2).a), weight="w")
+    assert list(dataset.real.sampling.weights[:2]) == [0.5, 1.5]
+    assert list(dataset.holdout.sampling.weights[:2]) == [1.5, 0.5]
+    assert dataset.usable["synthetic"].sampling.weights is None
+    assert "w" not in names(dataset)
+
+
+def test_no_row_outweighs_all_the_others():
+    real = table(0).assign(w=[1e12, *np.linspace(1, 2, 999)])
+    assert load(real, table(1), weight="w").real.sampling.weights.max() < 4
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"weight": "a"}, "row .*--weight needs a number of 0 or more"),
+        ({"weight": "colour"}, "--weight needs a number"),
+        ({"weight": "y"}, "cannot also be the weight"),
+        ({"subject": "y"}, "cannot also be the subject"),
+        ({"subject": "nobody"}, "no column 'nobody' for --subject"),
+        ({"subject": "a", "independent_rows": True}, "contradicts --subject"),
+        ({"subject": "a", "time": "a"}, "different column"),
+    ],
+)
+def test_options_that_cannot_hold_are_refused(options, message):
+    with pytest.raises(InputError, match=message):
+        load(table(0, 100), table(1, 100), **options)
