@@ -49,7 +49,9 @@ def summary(name: str, results: pd.DataFrame) -> dict:
         "Table": name,
         "Perfect generator blamed": rate(perfect["verdict"].isin(["partial", "inconsistent"])),
         "Consistent": rate(perfect["verdict"] == "consistent"),
-        "Shuffled column is the first cause": rate(broken["cause"] == broken["shuffled"]) if len(broken) else "–",
+        "Shuffled column is the first cause": rate(broken["cause"] == broken["shuffled"])
+        if len(broken)
+        else "–",
     }
 
 
