@@ -1,19 +1,22 @@
 """Disclosure control: the only place where a real label or a range of real values is made public.
 
-A label or bin needs `min_count` real rows. Edges are round numbers strictly between the real minimum and
-maximum, and the outer bins are open.
+A label or bin needs `min_count` real people. Edges are round numbers strictly between the real minimum and
+maximum, and the outer bins are open. Only a number that is very common is shown as itself.
 """
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
-from reportgen.evaluator.study.study import Study, once, sampled_column
+from reportgen.evaluator.study.study import Study, once, sampled_column, sampled_rows
 from reportgen.record.base import Bin
+from reportgen.rules import labels as rules
 from reportgen.tables.question import Question
-from reportgen.tables.sampling import Floats
-from reportgen.tables.table import Variable
+from reportgen.tables.read.raw import Mask
+from reportgen.tables.sampling import Floats, Rows
+from reportgen.tables.table import Table, Variable
 
 MAX_RANGES = 8
 MAX_NAMED_CATEGORIES = 10
@@ -21,19 +24,32 @@ MAX_NAMED_CATEGORIES = 10
 EDGE_SLACK = 0.3
 MILLISECONDS_PER_DAY = 86_400_000
 
+Span = tuple[float, float]
+"""Encoded values, low <= x < high; NaN for the missing cells."""
+
+
+@dataclass(frozen=True)
+class Group:
+    """A public bin, and the values that it stands for."""
+
+    bin: Bin
+    span: Span
+
+    def holds(self, values: Floats) -> Mask:
+        return _within(values, self.span)
+
 
 @dataclass(frozen=True)
 class Binning:
     """A column's public bins. The other fields stay inside the evaluator."""
 
     bins: list[Bin]
-    spans: list[tuple[float, float]]
-    """Each bin's encoded values, low <= x < high; NaN for the missing cells."""
+    spans: list[Span]
     typical: list[float | None]
     """A value that stands for each bin in an effect curve; None for pooled categories."""
 
-    def shares(self, values: Floats) -> list[float]:
-        return [round(float(_within(values, span).mean()), 3) for span in self.spans]
+    def shares(self, values: Floats, weights: Floats | None = None) -> list[float]:
+        return [round(float(np.average(_within(values, span), weights=weights)), 3) for span in self.spans]
 
     @property
     def grid(self) -> Floats:
@@ -47,25 +63,57 @@ class Binning:
 @once
 def binning(study: Study, variable: Variable) -> Binning:
     """The bins in which this column may be shown."""
-    return public_bins(sampled_column(study, study.real, variable), variable, study.options.min_count)
+    values, people = (
+        sampled_column(study, study.real, variable),
+        _people(study, sampled_rows(study, study.real)),
+    )
+    return public_bins(values, variable, study.options.min_count, people)
+
+
+def table_shares(study: Study, table: Table, variable: Variable) -> list[float]:
+    """The weighted share of this table's rows in each of the column's bins."""
+    weights = table.sampling.take(sampled_rows(study, table)).weights
+    return binning(study, variable).shares(sampled_column(study, table, variable), weights)
+
+
+def category_bin(study: Study, variable: Variable, code: int) -> Bin | None:
+    """None if too few real people have this category. The code after the last label is `other`."""
+    if _people_by_code(study, variable)[code] < study.options.min_count:
+        return None
+    return _category(variable, code) if code < len(variable.labels) else Bin(kind="other")
+
+
+@once
+def outer_fifth(study: Study, variable: Variable, end: Literal["low", "high"]) -> Group | None:
+    """About the lowest or highest fifth of a number or date, with a round edge.
+
+    Ties can make it larger or smaller. None if no edge leaves enough real people on both sides.
+    """
+    values, people = (
+        sampled_column(study, study.real, variable),
+        _people(study, sampled_rows(study, study.real)),
+    )
+    ordered, people = _in_order(values, people)
+    fifth = len(ordered) / 5
+    window = _cut_near(ordered, people, fifth if end == "low" else 4 * fifth, fifth, study.options.min_count)
+    rounded = window and _round(variable, window)
+    if not rounded:
+        return None
+    edge, shown = rounded
+    if end == "low":
+        group = Group(Bin(kind="range", high=shown), (-np.inf, edge))
+    else:
+        group = Group(Bin(kind="range", low=shown), (edge, np.inf))
+    members = ordered[group.holds(ordered)]
+    if _is_common(variable, members[0], ordered) and members[0] == members[-1]:
+        return Group(Bin(kind="value", low=float(members[0])), group.span)
+    return group
 
 
 def nameable_classes(study: Study, question: Question) -> dict[int, str]:
-    y = question.y(study.real)
-    return public_classes(question.target, y[~np.isnan(y)], study.options.min_count)
-
-
-def _nameable(variable: Variable) -> tuple[str, ...]:
-    """One person can have many rows, so a key or a sentence is withheld however often it comes."""
-    return () if variable.keys_or_prose else variable.labels
-
-
-def public_classes(target: Variable, real_y: Floats, min_count: int) -> dict[int, str]:
-    """The classes that may be named, by code."""
-    if not _nameable(target):
-        return {}
-    counts = np.bincount(real_y.astype(np.intp))
-    return {code: target.labels[code] for code, count in enumerate(counts) if count >= min_count}
+    """The public label of each class that has one, by code."""
+    bins = {code: category_bin(study, question.target, code) for code in range(question.classes)}
+    return {code: shown.label for code, shown in bins.items() if shown and shown.label}
 
 
 def public_scorer(scoring: str) -> bool:
@@ -73,71 +121,138 @@ def public_scorer(scoring: str) -> bool:
     return "max_error" not in scoring
 
 
-def public_bins(values: Floats, variable: Variable, min_count: int) -> Binning:
-    """`values` are real rows: all of them, or a sample, whose counts can only be lower."""
-    present = np.sort(values[~np.isnan(values)])
-    bins, spans = (_categories if variable.coded else _ranges)(present, variable, min_count)
-    bins.append(Bin(kind="missing"))
-    spans.append((np.nan, np.nan))
+def public_bins(values: Floats, variable: Variable, min_count: int, people: Rows) -> Binning:
+    """`values` are real rows, or a sample, whose counts can only be lower. `people` is whose they are."""
+    ordered, whose = _in_order(values, people)
+    groups = (_categories if variable.coded else _numbers)(ordered, whose, variable, min_count)
     public = Binning([], [], [])
-    for shown, span in zip(bins, spans, strict=True):
-        members = np.sort(values[_within(values, span)])
-        if len(members) >= min_count:
-            public.bins.append(shown)
-            public.spans.append(span)
-            public.typical.append(None if shown.kind == "other" else members[len(members) // 2])
+    for group in [*groups, Group(Bin(kind="missing"), (np.nan, np.nan))]:
+        inside = group.holds(values)
+        if _are_enough(people[inside], min_count):
+            public.bins.append(group.bin)
+            public.spans.append(group.span)
+            public.typical.append(
+                None if group.bin.kind == "other" else np.sort(values[inside])[inside.sum() // 2]
+            )
     return public
 
 
-def _within(values: Floats, span: tuple[float, float]) -> np.ndarray:
+def _people(study: Study, rows: Rows) -> Rows:
+    """Whose these real rows are. A stretch of time is not a person, so its rows count singly."""
+    return study.real.sampling.units_of(rows) if study.dataset.grouping.kind == "subject" else rows
+
+
+@once
+def _people_by_code(study: Study, variable: Variable) -> Rows:
+    codes, size = study.real.values([variable])[:, 0], len(variable.labels) + 1
+    rows = np.flatnonzero(~np.isnan(codes))
+    return np.bincount(
+        np.unique(_people(study, rows) * size + codes[rows].astype(np.intp)) % size, minlength=size
+    )
+
+
+def _are_enough(people: Rows, min_count: int) -> bool:
+    return _rows_for(people, min_count) <= len(people)
+
+
+def _rows_for(people: Rows, min_count: int) -> int:
+    """How many of the first rows hold `min_count` people; more than there are, if all hold too few."""
+    for head in (people[: 50 * min_count], people):
+        first = np.sort(np.unique(head, return_index=True)[1])
+        if len(first) >= min_count:
+            return int(first[min_count - 1]) + 1
+    return len(people) + 1
+
+
+def _in_order(values: Floats, people: Rows) -> tuple[Floats, Rows]:
+    order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
+    return values[order], people[order]
+
+
+def _within(values: Floats, span: Span) -> Mask:
     return np.isnan(values) if math.isnan(span[0]) else (values >= span[0]) & (values < span[1])
 
 
-def _categories(
-    codes: Floats, variable: Variable, min_count: int
-) -> tuple[list[Bin], list[tuple[float, float]]]:
-    counts = np.bincount(codes.astype(np.intp), minlength=len(variable.labels))
-    named = 0
-    while named < min(len(_nameable(variable)), MAX_NAMED_CATEGORIES) and counts[named] >= min_count:
-        named += 1
-    bins = [Bin(kind="category", label=label) for label in variable.labels[:named]]
-    return [*bins, Bin(kind="other")], [*((code, code + 1) for code in range(named)), (named, np.inf)]
+def _category(variable: Variable, code: int) -> Bin:
+    if variable.shown is None or code < variable.shown:
+        return Bin(kind="category", label=variable.labels[code])
+    return Bin(kind="category", label=f"category {code + 1}", withheld=code + 1)
 
 
-def _ranges(
-    ordered: Floats, variable: Variable, min_count: int
-) -> tuple[list[Bin], list[tuple[float, float]]]:
+def _categories(codes: Floats, people: Rows, variable: Variable, min_count: int) -> list[Group]:
+    """Codes go by rows, so one person's can come first. `other` starts after the last that is shown."""
+    named = [
+        code
+        for code in range(min(len(variable.labels), MAX_NAMED_CATEGORIES))
+        if _are_enough(people[codes == code], min_count)
+    ]
+    other = Group(Bin(kind="other"), (max(named, default=-1) + 1, np.inf))
+    return [*(Group(_category(variable, code), (code, code + 1)) for code in named), other]
+
+
+def _is_common(variable: Variable, value: float, ordered: Floats) -> bool:
+    """A figure of many digits is more likely one busy person's than a default or a cap."""
+    is_round = variable.kind == "numeric" and float(f"{value:.3g}") == value
+    return is_round and (ordered == value).mean() >= rules.COMMON_VALUE_SHARE
+
+
+def _numbers(ordered: Floats, people: Rows, variable: Variable, min_count: int) -> list[Group]:
+    values, counts = np.unique(ordered, return_counts=True)
+    value = float(values[counts.argmax()]) + 0.0 if len(values) else math.nan
+    if not (_is_common(variable, value, ordered) and _are_enough(people[ordered == value], min_count)):
+        return _ranges(ordered, people, variable, min_count, MAX_RANGES)
+    below, above, after = ordered < value, ordered > value, math.nextafter(value, math.inf)
+    most_below = round((MAX_RANGES - 1) * below.sum() / max(below.sum() + above.sum(), 1))
+    *lower, under = _ranges(ordered[below], people[below], variable, min_count, most_below)
+    over, *upper = _ranges(ordered[above], people[above], variable, min_count, MAX_RANGES - 1 - most_below)
+    return [
+        *lower,
+        Group(Bin(kind="range", low=under.bin.low, high=value), (under.span[0], value)),
+        Group(Bin(kind="value", low=value), (value, after)),
+        Group(Bin(kind="range", low=value, high=over.bin.high), (after, over.span[1])),
+        *upper,
+    ]
+
+
+def _ranges(ordered: Floats, people: Rows, variable: Variable, min_count: int, most: int) -> list[Group]:
     edges: list[float] = []
     labels: list[float | str | None] = []
-    rest = ordered
-    while window := _next_cut(rest, MAX_RANGES - len(edges), min_count):
-        rounded = (_round_date if variable.kind == "date" else _round_number)(*window)
-        if rounded is None:
+    while (left := most - len(edges)) > 1:
+        wanted = max(len(ordered) / left, min_count)
+        window = _cut_near(ordered, people, wanted, wanted, min_count)
+        if not (rounded := window and _round(variable, window)):
             break
         edges.append(rounded[0])
         labels.append(rounded[1])
-        rest = rest[rest.searchsorted(rounded[0]) :]
-    bins = [
-        Bin(kind="range", low=low, high=high)
-        for low, high in zip([None, *labels], [*labels, None], strict=True)
+        start = ordered.searchsorted(rounded[0])
+        ordered, people = ordered[start:], people[start:]
+    spans = zip([-np.inf, *edges], [*edges, np.inf], strict=True)
+    return [
+        Group(Bin(kind="range", low=low, high=high), span)
+        for low, high, span in zip([None, *labels], [*labels, None], spans, strict=True)
     ]
-    return bins, list(zip([-np.inf, *edges], [*edges, np.inf], strict=True))
 
 
-def _next_cut(ordered: Floats, bins_left: int, min_count: int) -> tuple[float, float] | None:
-    """The window, low < edge <= high, in which an edge leaves enough rows on both sides."""
+def _cut_near(ordered: Floats, people: Rows, wanted: float, bin_rows: float, min_count: int) -> Span | None:
+    """The window, low < edge <= high, in which an edge has about `wanted` rows below it and enough people on
+    both sides."""
     cuts = np.flatnonzero(np.diff(ordered) > 0) + 1
-    cuts = cuts[(cuts >= min_count) & (cuts <= len(ordered) - min_count)]
-    if bins_left < 2 or not len(cuts):
+    first, last = _rows_for(people, min_count), len(people) - _rows_for(people[::-1], min_count)
+    cuts = cuts[(cuts >= first) & (cuts <= last)]
+    if not len(cuts):
         return None
-    wanted = max(len(ordered) / bins_left, min_count)
     misses = np.abs(cuts - wanted)
-    near = cuts[misses <= max(EDGE_SLACK * wanted, misses.min())]
+    near = cuts[misses <= max(EDGE_SLACK * bin_rows, misses.min())]
     low, high = ordered[near[0] - 1], ordered[near[-1]]
     if high == ordered[-1]:
         # An edge on the maximum would publish it.
         high -= (high - ordered[near[-1] - 1]) / 4
     return low, high
+
+
+def _round(variable: Variable, window: Span) -> tuple[float, float | str] | None:
+    """An edge in this window, encoded and as it is shown."""
+    return (_round_date if variable.kind == "date" else _round_number)(*window)
 
 
 def _round_number(low: float, high: float) -> tuple[float, float] | None:

@@ -42,6 +42,9 @@ class Bin(Part):
     kind: Literal["range", "value", "category", "other", "missing"]
     """`value` is one common number, in `low`. `other` pools the categories not shown by name."""
     label: str | None = None
+    withheld: int | None = None
+    """For a category whose own label is withheld: its place by size, from 1. `label` is then "category 1"."""
     low: float | str | None = None
     high: float | str | None = None
-    """A range is low <= x < high, with rounded edges (ISO text for dates). The outer ends are null."""
+    """A range is low <= x < high, with rounded edges (ISO text for dates). The outer ends are null.
+    A range that starts at a `value` does not hold that value."""

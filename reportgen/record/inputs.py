@@ -48,6 +48,8 @@ class Column(Part):
     kind: Kind
     used: bool
     reason: LeftOut | None = None
+    labels_withheld: bool = False
+    """Whether its labels are not plainly categories, so that they are shown as "category 1" and so on."""
 
 
 class Target(Part):

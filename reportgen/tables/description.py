@@ -17,6 +17,7 @@ class ColumnSummary:
     kind: Kind
     used: bool
     reason: LeftOut | None
+    labels_withheld: bool
     missing: int
     distinct: int
 

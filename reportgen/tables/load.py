@@ -19,6 +19,8 @@ from reportgen.tables.encode.targets import FORM_PROBLEMS, UnusableError
 from reportgen.tables.grouping.group import group_other, group_real, with_clusters
 from reportgen.tables.grouping.keys import Suspect, suspects_in
 from reportgen.tables.grouping.weights import read_weights
+from reportgen.tables.labels import columns_in_doubt
+from reportgen.tables.names import find_name
 from reportgen.tables.parse.cells import Cells
 from reportgen.tables.question import Question, ask
 from reportgen.tables.read.raw import RawTable
@@ -140,6 +142,11 @@ def _load_real(
     raw = inputs.real.read()
     plan = make_plan(raw, inputs.metadata, options)
     table = encode_real(plan, raw, inputs.real.describe(raw))
+    released = {find_name(each, raw.names, raw.label, "--show-labels") for each in labels.show_labels}
+    plan = plan.showing(
+        {name: plain for name, plain in columns_in_doubt(table).items() if name not in released}
+    )
+    table = replace(table, variables=tuple(encoder.variable for encoder in plan.encoders))
     suspects = suspects_in(plan, table)
     return plan, _with_sampling_columns(table, raw, plan, suspects, labels), suspects
 

@@ -29,6 +29,8 @@ class Variable:
     """Whether the labels look like keys or sentences that happen to repeat."""
     common: int | None = None
     """How many of the first labels have enough real rows to learn from; None for all."""
+    shown: int | None = None
+    """How many of the first labels may be published as they are, if enough people have them; None for all."""
 
     @property
     def coded(self) -> bool:

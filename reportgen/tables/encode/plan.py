@@ -43,12 +43,25 @@ class Plan:
 
     def leaving_out(self, reasons: Mapping[str, LeftOut]) -> "Plan":
         columns = [
-            column.model_copy(update={"used": False, "reason": reasons[column.name]})
+            column.model_copy(
+                update={"used": False, "reason": reasons[column.name], "labels_withheld": False}
+            )
             if column.name in reasons
             else column
             for column in self.columns
         ]
         encoders = [encoder for encoder in self.encoders if encoder.variable.name not in reasons]
+        return replace(self, columns=columns, encoders=encoders)
+
+    def showing(self, shown: Mapping[str, int]) -> "Plan":
+        """`shown` says how many of a column's first labels may be published."""
+        encoders = [
+            replace(encoder, variable=replace(encoder.variable, shown=shown.get(encoder.variable.name)))
+            for encoder in self.encoders
+        ]
+        columns = [
+            column.model_copy(update={"labels_withheld": column.name in shown}) for column in self.columns
+        ]
         return replace(self, columns=columns, encoders=encoders)
 
     def counterparts(self, other: RawTable) -> dict[str, str]:
