@@ -18,11 +18,10 @@ from reportgen.evaluator.fitting.jobs import Workload
 from reportgen.evaluator.fitting.trials import Fits, run_trials
 from reportgen.evaluator.fitting.workers import Workers
 from reportgen.evaluator.fitting.workload import build_workload
-from reportgen.evaluator.publish import binning
+from reportgen.evaluator.publish import binning, table_shares
 from reportgen.evaluator.study.examples import Examples, examples
 from reportgen.evaluator.study.experiment import Experiment
 from reportgen.evaluator.study.intervals import undefined
-from reportgen.evaluator.study.study import sampled_column
 from reportgen.evaluator.verdict.verdict import Grounds, implied_findings, is_fault
 from reportgen.record.base import Metric
 from reportgen.record.findings import Finding
@@ -148,13 +147,12 @@ def _chapter(experiment: Experiment, workload: Workload, synthetic: Examples, tr
 
 def _distribution(synthetic: Examples, feature: int) -> Distribution:
     study, variable = synthetic.study, synthetic.question.features[feature]
-    public = binning(study, variable)
     return Distribution(
         target=synthetic.question.target.name,
         feature=variable.name,
-        bins=public.bins,
-        real=public.shares(sampled_column(study, study.real, variable)),
-        synthetic=public.shares(sampled_column(study, synthetic.table, variable)),
+        bins=binning(study, variable).bins,
+        real=table_shares(study, study.real, variable),
+        synthetic=table_shares(study, synthetic.table, variable),
     )
 
 
