@@ -4,27 +4,38 @@ import os
 import smtplib
 import ssl
 from contextlib import closing, suppress
-from email.errors import MessageError
+from email.errors import MessageError, NonASCIILocalPartDefect, ObsoleteHeaderDefect
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.policy import default as header_policy
 from email.utils import formatdate, make_msgid
 from typing import Any
 
+import idna
+
 from reportgen.errors import InputError, ReportgenError
 from reportgen.settings.mail import PASSWORD_VARIABLE, ServerOptions
 
 PORTS = {"starttls": 587, "tls": 465, "none": 25}
 THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+# The parser notes these for `Dr. Jane Doe <...>` and for `josé@...`, both of which can be sent.
+_HARMLESS = (ObsoleteHeaderDefect, NonASCIILocalPartDefect)
 
 
 def _addresses(text: str, option: str) -> tuple[Address, ...]:
     with suppress(ValueError, IndexError, AttributeError, MessageError):  # all raised by the header parser
         header: Any = header_policy.header_factory("To", text)
         whole = all(address.username and address.domain for address in header.addresses)
-        if text.isprintable() and header.addresses and whole and not header.defects:
-            return header.addresses
+        sound = all(isinstance(defect, _HARMLESS) for defect in header.defects)
+        if text.isprintable() and header.addresses and whole and sound:
+            return tuple(map(_with_ascii_domain, header.addresses))
     raise InputError(f"{option} cannot be {text!r}: it should be an email address such as name@example.org.")
+
+
+def _with_ascii_domain(address: Address) -> Address:
+    """Every server takes this form. Python's own codec follows older rules, which turn ß into ss."""
+    domain = address.domain if address.domain.isascii() else idna.encode(address.domain, uts46=True).decode()
+    return Address(address.display_name, address.username, domain)
 
 
 def address(message: EmailMessage, to: list[str], server: ServerOptions) -> None:
@@ -85,9 +96,13 @@ def _password(server: ServerOptions, security: str) -> str:
 
 def _tls_context(server: ServerOptions) -> ssl.SSLContext:
     try:
-        return ssl.create_default_context(cafile=server.smtp_ca_file)
+        context = ssl.create_default_context(cafile=server.smtp_ca_file)
     except OSError as error:
         raise InputError(f"--smtp-ca-file {server.smtp_ca_file} cannot be used: {error.strerror}.") from None
+    if server.smtp_ca_file:
+        # From Python 3.13 this flag is on, and refuses the many private authorities that lack keyUsage.
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context
 
 
 def _reply(code: int, text: bytes | str) -> str:
@@ -111,10 +126,17 @@ def _failure(error: Exception, server: ServerOptions) -> str:
             return f"{_refusals(error.recipients)}; nothing was sent."
         case smtplib.SMTPResponseException():
             return f"refused the message ({_reply(error.smtp_code, error.smtp_error)})."
+        case smtplib.SMTPNotSupportedError() if "SMTPUTF8" in str(error):
+            return "takes only ASCII before the @ of an address (it lacks SMTPUTF8), so nothing was sent."
         case smtplib.SMTPNotSupportedError():
             return (
                 f"lacks what is needed ({str(error).rstrip('.')}), so nothing was sent; see --smtp-security."
             )
         case ssl.SSLCertVerificationError():
-            return f"has a certificate that is not trusted ({error.verify_message}); see --smtp-ca-file."
+            advice = (
+                f"check that it was issued for this host, by the authority in {server.smtp_ca_file}"
+                if server.smtp_ca_file
+                else "see --smtp-ca-file"
+            )
+            return f"has a certificate that is not trusted ({error.verify_message}); {advice}."
     return f"could not be reached ({error}); check the host, the port and --smtp-security."

@@ -9,6 +9,7 @@ import pytest
 import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
+from cryptography import x509
 
 PASSWORD = "correct horse"
 SEND = "send audit.json --smtp-host 127.0.0.1 --smtp-user me@example.org --smtp-port"
@@ -34,9 +35,7 @@ class Inbox:
 @pytest.fixture
 def serve(run, monkeypatch):
     monkeypatch.setenv("REPORTGEN_SMTP_PASSWORD", PASSWORD)
-    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    authority.issue_cert("127.0.0.1").configure_cert(context)
-    authority.cert_pem.write_to_path("ca.pem")
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     securities = {
         "starttls": {"tls_context": context, "require_starttls": True, "auth_required": True},
         "tls": {"ssl_context": context, "auth_require_tls": False, "auth_required": True},
@@ -47,11 +46,16 @@ def serve(run, monkeypatch):
     def check_login(server, session, envelope, mechanism, login):
         return AuthResult(success=login.password == PASSWORD.encode(), handled=False)
 
-    def serve(security="starttls"):
+    def serve(security="starttls", **options):
+        authority = trustme.CA()
+        authority.issue_cert("127.0.0.1").configure_cert(context)
+        authority.cert_pem.write_to_path("ca.pem")
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
         started.append(
-            Controller(Inbox(), "127.0.0.1", port, authenticator=check_login, **securities[security])
+            Controller(
+                Inbox(), "127.0.0.1", port, authenticator=check_login, **securities[security], **options
+            )
         )
         started[-1].start()
         return port, started[-1].handler.received
@@ -113,6 +117,55 @@ def test_one_refused_recipient_of_two_is_a_failure_that_says_so(run, serve):
     result = run(f"{SEND} {port} --smtp-ca-file ca.pem --to a@example.org nobody@example.org")
     assert (result.status, received[0][0]) == (3, ["a@example.org"])
     assert "the others were sent" in result.err
+
+
+@pytest.mark.parametrize(
+    ("written", "sent"),
+    [
+        ("Dr. Jane Doe <a@example.org>", "a@example.org"),
+        ("José Núñez <josé@example.org>", "josé@example.org"),
+        ("a@straße.example", "a@xn--strae-oqa.example"),
+    ],
+)
+def test_addresses_as_people_write_them(run, serve, written, sent):
+    port, received = serve(enable_SMTPUTF8=not sent.isascii())
+    assert run(f"{SEND} {port} --smtp-ca-file ca.pem --from", written, "--to", written).status == 0
+    assert received[0][0] == [sent]
+
+
+def test_a_server_without_smtputf8_is_named(run, serve):
+    port, received = serve(enable_SMTPUTF8=False)
+    result = run(f"{SEND} {port} --smtp-ca-file ca.pem --to josé@example.org")
+    assert (result.status, received, "only ASCII before the @" in result.err) == (3, [], True)
+
+
+def test_a_private_authority_needs_no_key_usage(run, serve, monkeypatch):
+    add_extension, default_context = x509.CertificateBuilder.add_extension, ssl.create_default_context
+
+    def without_key_usage(builder, extension, critical):
+        return (
+            builder if isinstance(extension, x509.KeyUsage) else add_extension(builder, extension, critical)
+        )
+
+    def as_from_python_3_13(*arguments, **keywords):
+        context = default_context(*arguments, **keywords)
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    monkeypatch.setattr(x509.CertificateBuilder, "add_extension", without_key_usage)
+    port, received = serve()
+    monkeypatch.setattr(ssl, "create_default_context", as_from_python_3_13)
+    assert run(f"{SEND} {port} --smtp-ca-file ca.pem --to a@example.org").status == 0
+    assert len(received) == 1
+
+
+def test_advice_that_was_followed_is_not_repeated(run, serve):
+    port, _ = serve()
+    trustme.CA().cert_pem.write_to_path("other.pem")
+    assert (
+        "by the authority in other.pem"
+        in run(f"{SEND} {port} --smtp-ca-file other.pem --to a@example.org").err
+    )
 
 
 def test_a_silent_server_times_out(run, monkeypatch):
