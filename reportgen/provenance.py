@@ -1,10 +1,12 @@
 """Who made an audit, when, with what, and how to repeat it."""
 
 import base64
+import glob
 import io
 import platform
+import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import date
 from importlib.metadata import version
 from pathlib import Path
@@ -42,31 +44,50 @@ def _logo(path: Path) -> str:
     return base64.b64encode(png.getvalue()).decode("ascii")
 
 
-def provenance_of(tables: list[Any], files: dict[str, Any], groups: list[Options]) -> Provenance:
-    """`tables` are the command's arguments, and `files` its options that name a file."""
+def provenance_of(
+    tables: list[Any],
+    files: dict[str, Any],
+    groups: list[Options],
+    draws: Mapping[str, list[Any]] | None = None,
+) -> Provenance:
+    """`tables` are the command's arguments, and `files` and `draws` its options that name files."""
     versions = {"reportgen": reportgen.__version__, "Python": platform.python_version()}
     versions |= {library: version(library) for library in LIBRARIES}
-    return Provenance(created=date.today(), versions=versions, command=_command(tables, files, groups))
+    command = _command(tables, files, groups, draws or {})
+    return Provenance(created=date.today(), versions=versions, command=command)
 
 
-def _command(tables: list[Any], files: dict[str, Any], groups: list[Options]) -> str | None:
+def _command(
+    tables: list[Any], files: dict[str, Any], groups: list[Options], draws: Mapping[str, list[Any]]
+) -> str | None:
     files = {name: source for name, source in files.items() if source is not None}
     options = [pair for group in groups for pair in _given(group)]
-    if not all(isinstance(source, Path) for source in [*tables, *files.values()]):
+    drawn = [(name, source) for name, sources in draws.items() for source in sources]
+    sources = [*tables, *files.values(), *(source for _, source in drawn)]
+    if not all(isinstance(source, Path) for source in sources):
         return None
     if any(value is None for _, value in options):
         return None
-    names = _distinct_names([*tables, *files.values()])
+    names = _distinct_names(sources)
     words = ["reportgen", "audit", *(names[table.resolve()] for table in tables)]
     options = [
         (name, _without_folder(value, names) if name in PER_FILE else value) for name, value in options
     ]
+    options[:0] = [("draws", f"{name}={glob.escape(names[path.resolve()])}") for name, path in drawn]
     for name, value in [*((name, names[path.resolve()]) for name, path in files.items()), *options]:
         if value is True:
             words.append(flag(name))
         else:
             words += [f"{flag(name)}={value}"] if str(value).startswith("-") else [flag(name), str(value)]
-    return shlex.join(words)
+    return " ".join(map(_quoted_for_windows if platform.system() == "Windows" else shlex.quote, words))
+
+
+def _quoted_for_windows(word: str) -> str:
+    """cmd.exe takes single quotes as text, and it and PowerShell both understand double ones."""
+    if re.fullmatch(r"[\w+=:./\\-]+", word):
+        return word
+    # Backslashes count as escapes only before a quote.
+    return '"' + re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""') + '"'
 
 
 def _distinct_names(paths: list[Path]) -> dict[Path, str]:

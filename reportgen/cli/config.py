@@ -1,5 +1,6 @@
 """Combine flags, the environment and the TOML file, which win in that order."""
 
+import glob
 import os
 import tomllib
 from collections.abc import Collection
@@ -38,6 +39,8 @@ def _read(path: Path, groups: Collection[type[Options]]) -> dict[str, Any]:
     except ValueError as error:
         raise InputError(f"{path} is not valid TOML in UTF-8: {error}.") from None
     values = {key.replace("-", "_"): value for key, value in content.items()}
+    if len(values) < len(content):
+        raise InputError(f"{path} sets an option twice, once with hyphens and once with underscores.")
     if any("password" in key for key in values):
         raise InputError(f"{path} must not hold a password; set {PASSWORD_VARIABLE} instead.")
     refuse_unknown(values, groups, f" (in {path})")
@@ -47,7 +50,24 @@ def _read(path: Path, groups: Collection[type[Options]]) -> dict[str, Any]:
         for name, field in group.model_fields.items()
         if Path in get_args(field.annotation)
     }
+    if "draws" in values:
+        values["draws"] = _draws_beside(path, values["draws"])
     return {name: _beside(path, value) if name in files else value for name, value in values.items()}
+
+
+def _draws_beside(config: Path, draws: Any) -> list[str]:
+    """As NAME=GLOB, from that form or from a table of names."""
+    if isinstance(draws, dict):
+        draws = [f"{name}={pattern}" for name, patterns in draws.items() for pattern in _listed(patterns)]
+    folder = Path(glob.escape(str(config.parent)))
+    parts = (str(item).partition("=") for item in _listed(draws))
+    return [
+        f"{name}={folder / Path(pattern).expanduser()}" if pattern else name for name, _, pattern in parts
+    ]
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def _beside(config: Path, value: Any) -> Any:

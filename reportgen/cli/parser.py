@@ -13,7 +13,13 @@ from reportgen.errors import InputError, suggestion
 from reportgen.settings.audit import AuditOptions, SourceOptions, WorkerOptions
 from reportgen.settings.base import Options, flag
 from reportgen.settings.mail import MailOptions, ServerOptions
-from reportgen.settings.output import CoverOptions, GateOptions, LanguageOptions, OutputOptions
+from reportgen.settings.output import (
+    CoverOptions,
+    GateOptions,
+    LanguageOptions,
+    OutputOptions,
+    StewardOptions,
+)
 from reportgen.settings.tables import LabelOptions, TableOptions
 
 Groups = dict[str, tuple[type[Options], ...]]
@@ -37,12 +43,16 @@ COMMANDS = {
     "audit": Command(
         "compare synthetic tables with a real one and write the report",
         "REAL SYNTHETIC... [--target COLUMN]... [--holdout FILE] [-o FILE]...",
-        READING | WRITING | FITTING,
+        READING | WRITING | {"for the data steward": (StewardOptions,)} | FITTING,
     ),
     "render": Command(
         "write a report from a saved audit, with no data or refit", "AUDIT.json -o FILE...", WRITING
     ),
-    "verify": Command("tell whether files are the ones that were audited", "AUDIT.json FILE...", {}),
+    "verify": Command(
+        "tell whether files are the ones that were audited",
+        "AUDIT.json FILE...",
+        {"pipelines": (GateOptions,)},
+    ),
     "send": Command(
         "email a saved audit's report",
         "AUDIT.json --to ADDRESS...",
@@ -57,6 +67,25 @@ EXIT_STATUS = "exit status: 0 done, 1 --require or verify not met, 2 bad input o
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message[0].upper()}{message[1:]}; see `{self.prog} --help`.")
+
+
+class _Once(argparse.Action):
+    """Unlike argparse's own action, it does not let a later value replace an earlier one."""
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, option: str | None = None) -> None:
+        if (earlier := getattr(namespace, self.dest, None)) is not None:
+            raise InputError(f"{option} takes one value, and is given twice: '{earlier}' and '{value}'.")
+        setattr(namespace, self.dest, value)
+
+
+class _OncePerName(argparse.Action):
+    """For an option that repeats as NAME=VALUE."""
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, option: str | None = None) -> None:
+        earlier, name = getattr(namespace, self.dest, None) or [], value.rpartition("=")[0]
+        if name and any(item.rpartition("=")[0] == name for item in earlier):
+            raise InputError(f"{option} takes one value for {name!r}, and is given two.")
+        setattr(namespace, self.dest, [*earlier, value])
 
 
 def parse_arguments(arguments: list[str]) -> tuple[str, dict[str, Any]]:
@@ -98,13 +127,16 @@ def _command_parser(name: str) -> Parser:
     parser = Parser(f"reportgen {name}", usage, description, EXIT_STATUS, allow_abbrev=False)
     if command.usage.startswith("AUDIT.json"):
         parser.add_argument(
-            "record", type=Path, metavar="AUDIT.json", help="the record from `audit -o AUDIT.json`"
+            "record",
+            type=Path,
+            metavar="AUDIT.json",
+            help="the record from `audit -o AUDIT.json`, or the PDF that has it attached",
         )
     if name == "verify":
         parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="a real or synthetic table")
     else:
         parser.add_argument(
-            "--config", type=Path, metavar="FILE.toml", help="read options from here; flags win"
+            "--config", action=_Once, type=Path, metavar="FILE.toml", help="read options from here; flags win"
         )
     for title, groups in command.groups.items():
         section = parser.add_argument_group(title)
@@ -132,9 +164,10 @@ def _flag_settings(field: FieldInfo) -> dict[str, Any]:
         text += f": {', '.join(choices)}" if "(default" not in text else f"; one of {', '.join(choices)}"
     if field.default not in (None, [], {}):
         text += f" (default: {field.default[0] if isinstance(field.default, list) else field.default})"
-    repeats = get_origin(field.annotation) in (list, dict)
+    actions: dict[Any, Any] = {list: "append", dict: _OncePerName}
+    repeats = get_origin(field.annotation) in actions
     return {
-        "action": "append" if repeats else "store",
+        "action": actions.get(get_origin(field.annotation), _Once),
         "metavar": extra["metavar"] or "NAME",
         "help": (text + ("; can be repeated" if repeats else "")).replace("%", "%%"),
     }
