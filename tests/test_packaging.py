@@ -2,10 +2,27 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
+
+
+def test_the_source_distribution_holds_all_that_its_tests_need(tmp_path):
+    source = tmp_path / "source"
+    shutil.copytree(
+        ROOT, source, ignore=shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "dist")
+    )
+    build = "from setuptools.build_meta import build_sdist; build_sdist('dist')"
+    subprocess.run([sys.executable, "-c", build], cwd=source, check=True, capture_output=True)
+    with tarfile.open(next(source.glob("dist/*.tar.gz"))) as archive:
+        shipped = {name.partition("/")[2] for name in archive.getnames()}
+    folders = ("tests", "docs", "benchmarks", "sample_data", "templates", "reportgen")
+    needed = {
+        path.relative_to(source).as_posix() for folder in folders for path in (source / folder).rglob("*.*")
+    }
+    assert {name for name in needed - shipped if "__pycache__" not in name} == set()
 
 
 def test_a_built_wheel_runs_the_demo_away_from_the_checkout(tmp_path):
