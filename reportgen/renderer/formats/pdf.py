@@ -8,7 +8,7 @@ from datetime import UTC, datetime, time
 from types import ModuleType
 from typing import Any
 
-from reportgen.errors import ReportgenError
+from reportgen.errors import ReportgenError, first_line
 from reportgen.record.audit import Record
 from reportgen.renderer.formats.environment import fill
 from reportgen.renderer.formats.fonts import missing_font
@@ -17,6 +17,8 @@ from reportgen.renderer.text.wording import wording
 
 RECORD_NAME = "audit.json"
 _OPTIONS = {"pdf_variant": "pdf/a-3u", "pdf_tags": True}
+# PDF/A forbids smoothing a picture, which WeasyPrint otherwise asks viewers to do.
+_ARCHIVAL_STYLE = "* { image-rendering: crisp-edges }"
 _EPOCH = "SOURCE_DATE_EPOCH"
 _SUMMARY_SIZES = (10, 9.4, 8.8, 8.2, 7.5, 6.8)
 
@@ -66,7 +68,7 @@ def _lay_out(page: str, extra_style: str = "") -> Any:
     weasyprint = _weasyprint()
     # The default fetcher would read local files and the network.
     source = weasyprint.HTML(string=page, url_fetcher=weasyprint.URLFetcher(allowed_protocols={"data"}))
-    return source.render(stylesheets=[weasyprint.CSS(string=extra_style)], **_OPTIONS)
+    return source.render(stylesheets=[weasyprint.CSS(string=_ARCHIVAL_STYLE + extra_style)], **_OPTIONS)
 
 
 def _write(document: Any, **options: Any) -> bytes:
@@ -83,8 +85,9 @@ def _weasyprint() -> ModuleType:
             import weasyprint
     except OSError as error:
         raise ReportgenError(
-            "A PDF needs the Pango library; install it (Debian, Ubuntu: apt install libpango-1.0-0 "
-            "libpangoft2-1.0-0 libharfbuzz-subset0; macOS: brew install pango; Windows: MSYS2's "
-            "mingw-w64-x86_64-pango), or write .html instead."
+            f"A PDF needs the Pango library, which could not be loaded ({first_line(error)}). Install it "
+            "(Debian, Ubuntu: apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0; macOS: brew "
+            "install pango, and if it is still not found, add Homebrew's lib folder to "
+            "DYLD_FALLBACK_LIBRARY_PATH; Windows: MSYS2's mingw-w64-x86_64-pango), or write .html instead."
         ) from error
     return weasyprint
