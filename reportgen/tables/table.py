@@ -53,6 +53,8 @@ class Table:
     """Variables that carry no information in this table."""
     mismatches: dict[str, Mismatch] = field(default_factory=dict)
     """Variables written in another form than in the real table."""
+    placeholders: dict[str, float] = field(default_factory=dict)
+    """The share of rows in which a generator wrote a stand-in, such as sdv-pii-1a2b3, by variable."""
     unusable_targets: dict[str, Unusable] = field(default_factory=dict)
     """Targets that no model can be fitted to in this table."""
     left_out: dict[str, Any] = field(default_factory=dict)

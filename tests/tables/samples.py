@@ -50,6 +50,19 @@ def assert_same(table, expected):
     assert (table.gaps, table.mismatches) == (expected.gaps, expected.mismatches)
 
 
+def assert_reads_as(source, clean, **options):
+    """Both as the real table and as a synthetic one."""
+    expected, as_real = load(clean), load(source, clean, **options)
+    assert as_real.columns == expected.columns
+    assert (as_real.real.input.rows, as_real.real.input.columns) == (
+        len(expected.real),
+        len(expected.columns),
+    )
+    assert_same(as_real.real, expected.real)
+    assert_same(as_real.candidates["s"], expected.real)
+    assert_same(load(clean, source, **options).candidates["s"], expected.real)
+
+
 def write(path, text, encoding="utf-8"):
     path.write_bytes(text.encode(encoding))
     return path

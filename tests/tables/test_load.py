@@ -40,7 +40,7 @@ def test_task(values, asked, task, labels):
     ("real", "options", "message"),
     [
         (REAL, {"target": "membr"}, "did you mean 'member'"),
-        (REAL, {"target": "joined"}, "holds dates"),
+        (REAL, {"target": "joined", "task": "multiclass"}, "holds dates"),
         (REAL, {"exclude": "y"}, "--exclude"),
         (REAL, {"task": "regression"}, "does not hold numbers"),
         (REAL, {"target": "home_town", "task": "binary"}, "4 classes"),

@@ -1,6 +1,6 @@
 """How one real column is encoded, applied to that column of any table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -13,8 +13,9 @@ from reportgen.tables.encode.metadata import Declared
 from reportgen.tables.encode.mismatch import has_other_labels, is_other_kind, is_other_scale
 from reportgen.tables.parse.categories import Categories
 from reportgen.tables.parse.cells import Cells, Reading
-from reportgen.tables.parse.dates import read_dates
+from reportgen.tables.parse.digit_dates import read_known_dates
 from reportgen.tables.parse.numbers import read_numbers
+from reportgen.tables.read.codebook import Codebook
 from reportgen.tables.table import Variable
 
 
@@ -24,16 +25,40 @@ class Encoder:
     real: Reading
     """The real column, encoded."""
     categories: Categories | None = None
-    date_layout: str | None = None
+    declared: Declared = field(default_factory=Declared)
     task: Task | None = None
     """Set if the column is a target."""
+    codebook: Codebook | None = None
+    """The real column's."""
+
+    def in_real_form(self, cells: Cells) -> Cells:
+        """The column as codes or as labels, whichever has more of the real column's values."""
+        cells.check()
+        forms = [cells.array]
+        if own := cells.codebook:
+            stored = cells.table.stored[cells.name]
+            # A real table that declares nothing may have these missing values as ordinary ones.
+            for codes in [own.without_missing(stored), *([] if self.codebook else [stored])]:
+                forms += [own.as_labels(codes), codes]
+        if real := self.codebook:
+            forms = [real.without_missing(form) for form in forms]
+            forms += [real.as_labels(forms[0]), real.as_codes(forms[0])]
+        if len(forms) == 1:
+            return cells
+        return max(map(cells.holding, forms), key=self._familiar_cells)
+
+    def _familiar_cells(self, cells: Cells) -> int:
+        return int(np.isin(self.encode(cells)[0].values, self.real.present).sum())
 
     def encode(self, cells: Cells) -> tuple[Reading, Mismatch | None]:
         if self.categories:
             coded = self.categories.encode(cells)
             return coded.reading, "labels" if has_other_labels(self.categories, coded) else None
         dated = self.variable.kind == "date"
-        reading = read_dates(cells, self.date_layout) if dated else read_numbers(cells)
+        if dated:
+            reading = read_known_dates(cells, self.declared.date_layout, self.declared.kind == "date")
+        else:
+            reading = read_numbers(cells)
         if is_other_kind(reading):
             return reading, "kind"
         return reading, "scale" if is_other_scale(self.real, reading, dated) else None
@@ -44,7 +69,14 @@ def coded_encoder(cells: Cells, typed: Typed, pool: bool) -> Encoder:
     kind: Literal["boolean", "categorical"] = "boolean" if typed.kind == "boolean" else "categorical"
     keys_or_prose = are_keys_or_prose(cells.name, categories.labels[: categories.common])
     variable = Variable(cells.name, kind, categories.labels, keys_or_prose, categories.common)
-    return Encoder(variable, categories.encode(cells).reading, categories)
+    return Encoder(variable, categories.encode(cells).reading, categories, codebook=cells.codebook)
+
+
+def measured_encoder(cells: Cells, typed: Typed, declared: Declared) -> Encoder:
+    """For numbers and dates."""
+    assert typed.reading
+    variable = Variable(cells.name, "date" if typed.kind == "date" else "numeric")
+    return Encoder(variable, typed.reading, declared=declared, codebook=cells.codebook)
 
 
 def gap_in(reading: Reading) -> Literal["empty", "constant"] | None:
@@ -70,7 +102,7 @@ def plan_column(cells: Cells, declared: Declared) -> tuple[Column, Encoder | Non
     elif typed.kind in ("identifier", "text"):
         reason = typed.kind
     elif typed.kind in ("numeric", "date") and typed.reading:
-        encoder = Encoder(Variable(cells.name, typed.kind), typed.reading, date_layout=declared.date_layout)
+        encoder = measured_encoder(cells, typed, declared)
         reason = gap_in(encoder.real)
     else:
         encoder = coded_encoder(cells, typed, pool=True)

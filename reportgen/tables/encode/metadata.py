@@ -21,6 +21,7 @@ _KINDS: dict[str, Kind] = {
     "id": "identifier",
     "text": "text",
 }
+_MAY_BE_MEASUREMENTS = ("latitude", "longitude", "unknown")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Declared:
     date_layout: str | None = None
     role: Literal["subject", "time"] | None = None
     """SDV's sequence key or sequence index."""
+    is_code: bool = False
+    """Whether numbers in it name something, as postcodes do, and measure nothing."""
 
 
 def read_metadata(metadata: Any, table: str | None) -> dict[str, Declared]:
@@ -85,6 +88,8 @@ def _declared(column: Mapping[str, Any]) -> Declared:
     # SDV takes every other sdtype, such as email or unknown, as personal unless told otherwise.
     if column.get("pii", sdtype is not None and kind is None):
         return Declared(kind or "identifier", "pii")
+    if sdtype is not None and kind is None:
+        return Declared(is_code=sdtype not in _MAY_BE_MEASUREMENTS)
     layout = column.get("datetime_format")
     return Declared(kind, None, layout if isinstance(layout, str) else None)
 

@@ -1,84 +1,142 @@
 """Noticing that a column is written in another form. A merely bad generator must not set this off."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from reportgen.tables.encode.kinds import MAX_STRAY_SHARE, has_few_values
+from reportgen.rules import forms as rules
+from reportgen.tables.encode.kinds import has_few_values
 from reportgen.tables.parse.categories import Categories, Coded
 from reportgen.tables.parse.cells import Reading
+from reportgen.tables.read.raw import matches
 from reportgen.tables.sampling import Floats
 
 _SAMPLE = 5_000
+_FRACTION = r"[-+]?(?:\d*[.,]\d*[1-9]\d*|[\d.,]+[eE]-\d+)"
 
 
 def is_other_kind(other: Reading) -> bool:
-    return other.stray_share > MAX_STRAY_SHARE or (other.words > 0 and not len(other.present))
+    """Text where the real table has numbers or dates."""
+    only_words = other.words > 0 and not len(other.present)
+    return only_words or other.stray_share > rules.MAX_STRAY_SHARE
 
 
 def has_other_labels(real: Categories, other: Coded) -> bool:
-    """Many of its cells are new to the real table, and many of the real table's are absent from it."""
     if len(other.distinct.texts) < 2 or not len(other.reading.present):
         return False
-    return other.known_share < 0.75 * real.repeat_share and other.covered_share < 0.75
+    return _are_renamed(real, other) or _are_unrounded(real, other)
+
+
+def _are_renamed(real: Categories, other: Coded) -> bool:
+    """As with M and F against male and female: each table is full of labels that the other lacks."""
+    many_new = other.known_share < rules.SHARED_LABELS * real.repeat_share
+    many_absent = other.covered_share < rules.SHARED_LABELS
+    return many_new and many_absent
+
+
+def _are_unrounded(real: Categories, other: Coded) -> bool:
+    """As with 0.98 and 0.03 against 1 and 0, even if some cells hit the codes exactly."""
+    if not (real.numeric or real.boolean):
+        return False
+    fractions = other.distinct.counts[matches(other.distinct.texts, _FRACTION)].sum()
+    new_share = real.repeat_share - other.known_share
+    return min(fractions / len(other.reading.present), new_share) > rules.MAX_STRAY_SHARE
 
 
 def is_other_scale(real: Reading, other: Reading, dates: bool) -> bool:
     ours, theirs = real.present, other.present
-    if not len(ours) or not len(theirs) or np.ptp(ours) == 0 or np.ptp(theirs) == 0:
+    if not (_varies(ours) and _varies(theirs)):
         return False
     if dates:
         # Seconds taken for a finer unit all land in January 1970. Another period is not another form.
-        return _in_early_1970(ours) != _in_early_1970(theirs)
-    if real.unit and other.unit and _is_other_unit(real.unit, other.unit):
-        return True
-    return _lie_apart(ours, theirs) or _is_recoded(ours, theirs) or _is_multiple(ours, theirs)
+        return _in_january_1970(ours) != _in_january_1970(theirs)
+    return (
+        _is_other_unit(real.unit, other.unit)
+        or _lie_apart(ours, theirs)
+        or _is_recoded(ours, theirs)
+        or _is_multiple(_Sizes.of(ours), _Sizes.of(theirs))
+    )
 
 
-def _in_early_1970(days: Floats) -> bool:
+def _varies(values: Floats) -> bool:
+    return bool(len(values) and np.ptp(values) > 0)
+
+
+def _in_january_1970(days: Floats) -> bool:
     return bool(days.min() >= 0 and days.max() < 31)
 
 
 def _is_other_unit(ours: str, theirs: str) -> bool:
     # A sign and a word, such as $ and USD, may well mean the same.
-    return ours.isalpha() == theirs.isalpha() and ours.lower() != theirs.lower()
+    comparable = bool(ours and theirs) and ours.isalpha() == theirs.isalpha()
+    return comparable and ours.lower() != theirs.lower()
 
 
 def _lie_apart(ours: Floats, theirs: Floats) -> bool:
     """A clear gap between the ranges, as with inches against centimetres."""
-    (low, low_end), (high, high_end) = sorted((values.min(), values.max()) for values in (ours, theirs))
-    narrower = min(low_end - low, high_end - high)
-    return bool(high - low_end > max(0.5 * narrower, 0.2 * max(abs(high), abs(low_end))))
+    lower, upper = sorted((ours, theirs), key=np.min)
+    gap = upper.min() - lower.max()
+    narrower_range = min(np.ptp(lower), np.ptp(upper))
+    value_at_gap = max(abs(upper.min()), abs(lower.max()))
+    return bool(gap > rules.GAP_TO_RANGE * narrower_range and gap > rules.GAP_TO_VALUES * value_at_gap)
 
 
 def _is_recoded(ours: Floats, theirs: Floats) -> bool:
     """The same few codes counted from another start, as with 1 and 2 against 0 and 1."""
     if not (has_few_values(ours) and has_few_values(theirs)):
         return False
-    first, second = np.unique(ours), np.unique(theirs)
+    our_codes, their_codes = np.unique(ours), np.unique(theirs)
+    shifted = any(np.array_equal(our_codes + shift, their_codes) for shift in (1, -1))
     # Counts with a rare value at each end can line up like this by chance, but codes are all in use.
-    ends_in_use = min(
-        (values == end).mean() for values in (ours, theirs) for end in (values.min(), values.max())
-    )
-    return len(first) == len(second) and ends_in_use > 0.05 and set(second - first) in ({1}, {-1})
+    return shifted and _uses_both_ends(ours) and _uses_both_ends(theirs)
 
 
-def _is_multiple(ours: Floats, theirs: Floats) -> bool:
+def _uses_both_ends(values: Floats) -> bool:
+    return all((values == end).mean() > rules.END_CODE_SHARE for end in (values.min(), values.max()))
+
+
+@dataclass(frozen=True)
+class _Sizes:
+    """How large a column's values are, whatever their sign."""
+
+    nonzero: Floats
+    """A sorted sample."""
+    zero_share: float
+    largest: float
+
+    @classmethod
+    def of(cls, values: Floats) -> "_Sizes":
+        sample = np.abs(values[:: len(values) // _SAMPLE + 1])
+        return cls(np.sort(sample[sample > 0]), float((sample == 0).mean()), np.abs(values).max())
+
+    def quantile(self, share: float) -> float:
+        return self.nonzero[int(share * len(self.nonzero))]
+
+    def share_above(self, size: float) -> float:
+        return float((self.nonzero > size).mean())
+
+
+def _is_multiple(ours: _Sizes, theirs: _Sizes) -> bool:
     """The same shape at many times the size, as with percent against fraction, whose ranges meet at zero."""
-    samples = [np.abs(values[:: len(values) // _SAMPLE + 1]) for values in (ours, theirs)]
-    sizes = [np.sort(sample[sample > 0]) for sample in samples]
-    if min(map(len, sizes)) < 10:
+    if min(len(ours.nonzero), len(theirs.nonzero)) < rules.MULTIPLE_MIN_VALUES:
         return False
-    zeros = [1 - len(size) / len(sample) for size, sample in zip(sizes, samples, strict=True)]
-    quartiles = [size[(np.array([0.25, 0.5, 0.75, 0.95]) * len(size)).astype(int)] for size in sizes]
-    small, large = (0, 1) if quartiles[0][1] < quartiles[1][1] else (1, 0)
-    orders = np.log10(quartiles[large]) - np.log10(quartiles[small])
-    if orders[1] < 0.9 or np.ptp(orders) > 0.4 or abs(zeros[0] - zeros[1]) > 0.1:
+    small, large = sorted((ours, theirs), key=lambda sizes: sizes.quantile(0.5))
+    # By how many powers of ten the larger column's quantiles exceed the smaller's.
+    orders = np.log10([large.quantile(share) / small.quantile(share) for share in (0.25, 0.5, 0.75, 0.95)])
+    at_median = orders[1]
+    same_shape = (
+        np.ptp(orders) <= rules.MULTIPLE_ORDERS_SPREAD
+        and abs(ours.zero_share - theirs.zero_share) <= rules.MULTIPLE_ZEROS_GAP
+    )
+    if at_median < rules.MULTIPLE_MIN_ORDERS or not same_shape:
         return False
-    power = np.round(orders[1])
-    if power >= 2 and np.abs(orders - power).max() < 0.15:
+    if round(at_median) >= 2 and np.abs(orders - round(at_median)).max() < rules.ROUND_FACTOR_ORDERS:
         return True
     # A generator that misses the rare large values of a mostly-zero column leaves small noise there.
-    if zeros[0] > 0.5 and small == 1:
+    if ours.zero_share > 0.5 and small is theirs:
         return False
     # Noise drawn over the real range of a skewed column is large too, but stays inside that range.
-    beyond_range = (sizes[large] > np.abs((ours, theirs)[small]).max()).mean()
-    return bool(beyond_range > 0.5 and (sizes[large] > quartiles[small][-1]).mean() > 0.9)
+    return (
+        large.share_above(small.largest) > rules.SHARE_ABOVE_ALL
+        and large.share_above(small.quantile(0.95)) > rules.SHARE_ABOVE_MOST
+    )

@@ -6,12 +6,14 @@ import numpy as np
 
 from reportgen.errors import suggestion
 from reportgen.record.inputs import Input, Mismatch
-from reportgen.tables.encode.encoders import gap_in
+from reportgen.tables.encode.encoders import Encoder, gap_in
 from reportgen.tables.encode.plan import Plan
 from reportgen.tables.encode.targets import UnusableError, target_problem
 from reportgen.tables.parse.cells import Cells, Reading
-from reportgen.tables.read.raw import RawTable
+from reportgen.tables.read.raw import RawTable, is_text, matches
 from reportgen.tables.table import Gap, Table
+
+_PLACEHOLDER = r"sdv-(?:pii|id)-\w+"
 
 
 def encode_real(plan: Plan, raw: RawTable, given: Input) -> Table:
@@ -24,6 +26,7 @@ def encode_other(plan: Plan, raw: RawTable, given: Input) -> Table:
     readings: dict[str, Reading] = {}
     gaps: dict[str, Gap] = {}
     mismatches: dict[str, Mismatch] = {}
+    placeholders: dict[str, float] = {}
     problems: dict[str, UnusableError] = {}
     for encoder in plan.encoders:
         name = encoder.variable.name
@@ -35,8 +38,10 @@ def encode_other(plan: Plan, raw: RawTable, given: Input) -> Table:
                     "no-target", f"{raw.label} lacks the target column {name!r}{ending}"
                 )
             continue
-        cells = Cells.of(raw, names[name])
+        cells = encoder.in_real_form(Cells.of(raw, names[name]))
         reading, mismatch = encoder.encode(cells)
+        if (mismatch or encoder.categories) and (share := _placeholder_share(encoder, cells)):
+            placeholders[name] = share
         if encoder.task and (problem := target_problem(encoder, cells, reading, mismatch)):
             problems[name] = problem
         elif encoder.task:
@@ -53,9 +58,27 @@ def encode_other(plan: Plan, raw: RawTable, given: Input) -> Table:
         raise UnusableError("no-shared-columns", f"{raw.label} has none of the real table's features.")
     given = given.model_copy(update={"extra_columns": len(raw.names) - len(names)})
     unusable = {name: problem.code for name, problem in problems.items()}
+    table = _assemble(plan, raw, readings, given)
+    # Real identifiers can hide in these as well.
+    matched = set(names.values())
+    unread = {own: column for own, column in raw.columns.items() if own not in matched}
+    unread |= {name: raw.columns[names[name]] for name in mismatches}
     return replace(
-        _assemble(plan, raw, readings, given), gaps=gaps, mismatches=mismatches, unusable_targets=unusable
+        table,
+        gaps=gaps,
+        mismatches=mismatches,
+        placeholders=placeholders,
+        unusable_targets=unusable,
+        left_out=unread | table.left_out,
     )
+
+
+def _placeholder_share(encoder: Encoder, cells: Cells) -> float:
+    if not is_text(cells.array) or (
+        encoder.categories and matches(encoder.categories.texts, _PLACEHOLDER).any()
+    ):
+        return 0.0
+    return float(cells.distinct.counts[matches(cells.distinct.texts, _PLACEHOLDER)].sum() / len(cells.array))
 
 
 def _assemble(plan: Plan, raw: RawTable, readings: dict[str, Reading], given: Input) -> Table:

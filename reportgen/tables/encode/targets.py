@@ -1,12 +1,13 @@
 """A column that is named as a target: which task it sets, and whether a table can answer it."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from reportgen.errors import InputError
 from reportgen.record.inputs import Mismatch, Unusable
-from reportgen.tables.encode.encoders import Encoder, coded_encoder
+from reportgen.tables.encode.encoders import Encoder, coded_encoder, measured_encoder
 from reportgen.tables.encode.kinds import Typed, decide_kind, has_few_values
 from reportgen.tables.encode.metadata import Declared
 from reportgen.tables.limits import MAX_CLASSES, MIN_ROWS
@@ -14,7 +15,6 @@ from reportgen.tables.parse.categories import Categories, as_numbers
 from reportgen.tables.parse.cells import Cells, Reading
 from reportgen.tables.parse.numbers import is_whole
 from reportgen.tables.sampling import Floats
-from reportgen.tables.table import Variable
 
 FORM_PROBLEMS: dict[Mismatch, str] = {
     "scale": "is on another scale than in the real table",
@@ -22,7 +22,6 @@ FORM_PROBLEMS: dict[Mismatch, str] = {
     "kind": "holds another kind of value than in the real table",
 }
 _UNFIT = {
-    "date": "holds dates",
     "identifier": "looks like an identifier",
     "text": "looks like free text",
     "pii": "is personal data according to the metadata",
@@ -47,8 +46,14 @@ def plan_target(cells: Cells, declared: Declared, asked: str | None) -> Encoder:
     if problem := _UNFIT.get(declared.left_out or typed.kind):
         raise InputError(f"{cells.place} {problem}, so it cannot be the target; --kind overrides that.")
     numbers = typed.reading if typed.kind == "numeric" else None
-    if numbers and (asked == "regression" or (asked is None and not _are_classes(numbers.present, declared))):
-        encoder = Encoder(Variable(cells.name, "numeric"), numbers, task="regression")
+    if typed.kind == "date" and asked not in (None, "regression"):
+        raise InputError(
+            f"{cells.place} holds dates, which are predicted by regression; "
+            f"leave out --task, or give --kind '{cells.name}=categorical'."
+        )
+    has_classes = numbers and asked is None and _are_classes(numbers.present, declared)
+    if typed.kind in ("numeric", "date") and asked in (None, "regression") and not has_classes:
+        encoder = replace(measured_encoder(cells, typed, declared), task="regression")
     else:
         encoder = coded_encoder(cells, typed, pool=False)
         encoder = replace(encoder, task="binary" if len(encoder.variable.labels) == 2 else "multiclass")
@@ -57,6 +62,9 @@ def plan_target(cells: Cells, declared: Declared, asked: str | None) -> Encoder:
 
 
 def _as_regression(cells: Cells, declared: Declared) -> Typed:
+    with suppress(InputError):
+        if (typed := decide_kind(cells, declared)).kind == "date":
+            return typed
     try:
         return decide_kind(cells, replace(declared, kind="numeric"))
     except InputError:

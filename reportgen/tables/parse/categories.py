@@ -11,11 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from reportgen.rules import forms as rules
 from reportgen.tables.parse.cells import Cells, Distinct, Reading
 from reportgen.tables.parse.numbers import is_zero_padded, read_numbers
 from reportgen.tables.read.raw import Mask, matches
-
-MIN_CATEGORY_ROWS = 5
 
 _TRUTH = {
     **dict.fromkeys(["true", "t", "yes", "y", "1"], "true"),
@@ -90,7 +89,7 @@ class Categories:
         order = np.argsort(-counts, kind="stable")  # ties stay in order of first appearance
         commonest_first = np.argsort(-distinct.counts[values], kind="stable")
         first = commonest_first[np.unique(group[commonest_first], return_index=True)[1]]
-        common = int((counts >= MIN_CATEGORY_ROWS).sum()) if pool else len(counts)
+        common = int((counts >= rules.MIN_CATEGORY_ROWS).sum()) if pool else len(counts)
         has_missing = bool(counts.sum() < len(cells.array))
         return cls(texts.take(first[order]), counts[order], common, numbers is not None, boolean, has_missing)
 
@@ -162,4 +161,4 @@ def as_numbers(cells: Cells) -> Reading | None:
 
 
 def _from_numbers(cells: Cells, numbers: Reading) -> Cells:
-    return Cells(cells.table, cells.name, pa.chunked_array([numbers.values]))
+    return cells.holding(pa.chunked_array([numbers.values]))

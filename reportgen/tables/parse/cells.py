@@ -1,6 +1,5 @@
 """One column's cells. Text is parsed once per distinct value, and spread over the rows afterwards."""
 
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,12 +10,13 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from reportgen.errors import InputError
-from reportgen.tables.read.raw import Mask, RawTable, as_mask, is_text, matches
+from reportgen.tables.read.codebook import Codebook
+from reportgen.tables.read.raw import Mask, RawTable, is_text, matches
 from reportgen.tables.sampling import Floats
 
 MARKER = (
     r"(?i:[?*]+|[-–—.]+|n[./]?a\.?|[-+]?nan|nat|<na>|none|null|nil|missing|\\n|[-+]?(?:inf|infinity|∞)"
-    r"|#[a-z/0_ ]+[!?]?|#+|err:\d+)"
+    r"|#[a-z/0_ ]+[!?]?|#+|err:\d+|\.[a-z])"
 )
 """What stands for no value among numbers or dates."""
 
@@ -42,7 +42,7 @@ class Distinct:
     @cached_property
     def narrow(self) -> pa.Array:
         """With full-width digits and no-break spaces as their plain forms."""
-        return _normalised(self.texts, "NFKC")
+        return pc.utf8_normalize(self.texts, "NFKC")
 
     def spread(self, values: Floats) -> Floats:
         return np.append(values, np.nan)[self.index]
@@ -103,8 +103,21 @@ class Cells:
             index = np.append(merged, len(texts))[index]
         return Distinct(texts, index)
 
+    @property
+    def codebook(self) -> Codebook | None:
+        return self.table.codebooks.get(self.name)
+
+    def holding(self, array: pa.ChunkedArray) -> "Cells":
+        """The same column with other cells."""
+        return Cells(self.table, self.name, array)
+
     def head(self) -> "Cells":
-        return Cells(self.table, self.name, self.array[:HEAD_ROWS])
+        return self.holding(self.array[:HEAD_ROWS])
+
+    def check(self) -> None:
+        """Raises InputError if the reader found that the column cannot be used."""
+        if fault := self.table.faults.get(self.name):
+            raise InputError(f"{self.place} {fault}.")
 
     def fault(self, text: int, problem: str) -> InputError:
         """An error that points at the first cell with one of the distinct texts."""
@@ -145,19 +158,10 @@ def _factorise(column: pa.ChunkedArray) -> tuple[pa.Array, NDArray[np.intp]]:
 def _texts(values: pa.Array) -> pa.Array:
     if pa.types.is_floating(values.type):
         return pa.array([number_text(value) for value in values.to_pylist()], pa.string())
-    texts = _normalised(pc.utf8_trim_whitespace(values.cast(pa.string())), "NFC")
+    texts = pc.utf8_normalize(pc.utf8_trim_whitespace(values.cast(pa.string())), "NFC")
     texts = pc.replace_substring_regex(texts, r"^\x00+|\x00+$", "")  # the padding of fixed-width exports
     return pc.if_else(pc.equal(texts, ""), None, texts)
 
 
 def number_text(value: float) -> str | None:
     return None if value != value else repr(value + 0.0).removesuffix(".0")
-
-
-def _normalised(texts: pa.Array, form: str) -> pa.Array:
-    # Arrow's own utf8_normalize does not compose accents in every supported version.
-    wide = ~as_mask(pc.string_is_ascii(texts))
-    if not wide.any():
-        return texts
-    normal = [unicodedata.normalize(form, text) for text in texts.filter(wide).to_pylist()]  # type: ignore[arg-type]
-    return pc.replace_with_mask(texts, pa.array(wide), pa.array(normal, pa.string()))

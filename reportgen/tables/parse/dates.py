@@ -103,12 +103,8 @@ def _full_year(text: str) -> int:
     return year if len(text) > 2 else year + (2000 if year < CENTURY_PIVOT else 1900)
 
 
-def read_dates(cells: Cells, layout: str | None = None) -> Reading:
-    """`layout` is a strptime format to try first. Raises InputError if day and month cannot be told apart."""
-    if layout and not pa.types.is_timestamp(cells.array.type):
-        reading = _read_layout(cells, layout)
-        if reading.stray_share < 0.01 and len(reading.present):
-            return reading
+def read_dates(cells: Cells) -> Reading:
+    """Raises InputError if day and month cannot be told apart."""
     return read_iso_dates(cells) or _read_spelled(cells)
 
 
@@ -131,12 +127,13 @@ def read_iso_dates(cells: Cells) -> Reading | None:
     return None
 
 
-def _read_layout(cells: Cells, layout: str) -> Reading:
+def read_layout(cells: Cells, texts: pa.Array, layout: str) -> Reading:
+    """`texts` stand for the distinct texts of `cells`, and `layout` is a strptime format."""
     import pandas as pd  # Arrow's strptime has no %f, and differs between platforms
 
-    texts = cells.distinct.texts.to_pylist()
+    layout = re.sub("%[-#]", "%", layout)
     try:
-        moments = pd.to_datetime(texts, format=re.sub("%[-#]", "%", layout), errors="coerce", utc=True)
+        moments = pd.to_datetime(texts.to_pylist(), format=layout, errors="coerce", utc=True)
         days = _days(pa.array(moments))
     except (ValueError, re.error):
         days = np.full(len(texts), np.nan)

@@ -1,7 +1,6 @@
 """Opening a file: its format and compression follow from its name."""
 
 import bz2
-import codecs
 import gzip
 import lzma
 import zipfile
@@ -13,16 +12,13 @@ from typing import Any
 import pyarrow as pa
 
 from reportgen.errors import InputError
-from reportgen.tables.limits import check_bytes, check_shape
-from reportgen.tables.read.delimited import read_delimited
-from reportgen.tables.read.frames import from_arrow
+from reportgen.tables.limits import check_bytes
+from reportgen.tables.read import suffixes
+from reportgen.tables.read.formats.delimited import read_delimited
+from reportgen.tables.read.formats.json_lines import read_json
 from reportgen.tables.read.hints import Hints
-from reportgen.tables.read.json_lines import read_json
 from reportgen.tables.read.raw import Grid
 
-_WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
-_PARQUET = {".parquet", ".pq"}
-_JSON = {".jsonl", ".ndjson", ".json"}
 _UNPACKERS: dict[str, Callable[[Any], Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
@@ -34,33 +30,48 @@ _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa
 
 def read_file(path: Path, hints: Hints) -> Grid:
     label, suffix = str(path), path.suffix.lower()
+    _refuse_other_kinds(path.name, label)
     try:
         check_bytes(label, path.stat().st_size)
-        if suffix in _PARQUET:
-            return _read_parquet(path, label)
-        if suffix in _WORKBOOKS:
-            from reportgen.tables.read.workbook import read_workbook
-
-            return read_workbook(path, label, hints)
+        if path.is_dir() or suffix in suffixes.BINARY:
+            return _read_binary(path, label, hints)
         name, data = _unpack(path, label)
     except _DAMAGE:
-        raise InputError(f"{label} is damaged, or is not a {suffix} file.") from None
+        what = "a folder of Parquet files" if path.is_dir() else f"a {suffix} file"
+        raise InputError(f"{label} is damaged, or is not {what}.") from None
+    _refuse_other_kinds(name, label)
     inner = PurePath(name).suffix.lower()
-    if inner in _PARQUET | _WORKBOOKS:
+    if inner in suffixes.BINARY:
         raise InputError(f"{label} holds a {inner} file; unpack it first.")
     data = _as_utf8(data, path, hints)
-    return read_json(data, label) if inner in _JSON else read_delimited(data, label, hints)
+    return read_json(data, label) if inner in suffixes.JSON else read_delimited(data, label, hints)
 
 
-def _read_parquet(path: Path, label: str) -> Grid:
-    import pyarrow.parquet
+def _refuse_other_kinds(name: str, label: str) -> None:
+    if kind := suffixes.NOT_READ.get(PurePath(name).suffix.lower()):
+        raise InputError(f"{label} is {kind}, which reportgen does not read; export CSV or Parquet.")
 
-    with path.open("rb") as file:
-        parquet = pyarrow.parquet.ParquetFile(file)
-        layout = parquet.metadata
-        check_shape(label, layout.num_rows, layout.num_columns)
-        check_bytes(label, sum(layout.row_group(n).total_byte_size for n in range(layout.num_row_groups)))
-        return from_arrow(parquet.read())
+
+def _read_binary(path: Path, label: str, hints: Hints) -> Grid:
+    """Each library is imported only when a file needs it."""
+    suffix = "" if path.is_dir() else path.suffix.lower()
+    if suffix in suffixes.WORKBOOKS:
+        from reportgen.tables.read.formats.workbook import read_workbook
+
+        return read_workbook(path, label, hints)
+    if suffix in suffixes.STATISTICAL:
+        from reportgen.tables.read.formats.statistical import read_statistical
+
+        return read_statistical(path, label, hints)
+    if suffix in suffixes.R_DATA:
+        from reportgen.tables.read.formats.r_data import read_r_data
+
+        return read_r_data(path, label)
+    from reportgen.tables.read.formats import columnar
+
+    if suffix in suffixes.FEATHER:
+        return columnar.read_feather(path)
+    return columnar.read_parquet(path, label) if suffix else columnar.read_parquet_folder(path, label)
 
 
 def _unpack(path: Path, label: str) -> tuple[str, bytes]:
@@ -96,26 +107,13 @@ def _read_within_limit(stream: Any, label: str) -> bytes:
 
 
 def _as_utf8(data: bytes, path: Path, hints: Hints) -> bytes:
-    encoding = codecs.lookup(hints.encoding or "utf-8").name
-    is_utf8 = encoding.startswith("utf-8")
-    if is_utf8 and data.isascii() and b"\0" not in data[:4]:
-        return data
-    # One option for files from two programs would garble the other's accents without an error.
-    if not is_utf8 and "encoding" not in hints.addressed and _has_utf8_accents(data):
-        raise InputError(
-            f"{path} is valid UTF-8, which --encoding {hints.encoding} would garble; "
-            f"say which file is meant, as in --encoding FILE={hints.encoding}."
-        )
-    advice = f"name the file's encoding, as in --encoding {path.name}=cp1252, =gb18030 or =utf-16."
+    encoding = hints.encoding or "utf-8"
     try:
         text = data.decode(encoding)
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(f"{path}, line {line}: this is not {encoding} text; {advice}") from None
-    if "\0" in text[:4]:
-        raise InputError(f"{path} is not {encoding} text; {advice}")
-    return (data if is_utf8 else text.encode(errors="replace")).removeprefix(codecs.BOM_UTF8)
-
-
-def _has_utf8_accents(data: bytes) -> bool:
-    return not data.isascii() and data.decode(errors="ignore").encode() == data
+        raise InputError(
+            f"{path}, line {line}: this is not {encoding} text. If it is text, name its encoding, as in "
+            f"--encoding {path.name}=cp1252, =gb18030 or =utf-16; if not, reportgen does not read its kind."
+        ) from None
+    return text.removeprefix("\ufeff").encode(errors="replace")

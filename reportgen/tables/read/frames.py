@@ -29,7 +29,24 @@ def read_frame(frame: Any, label: str) -> Grid:
 
 
 def from_arrow(table: pa.Table) -> Grid:
-    return Grid(table.column_names, [_simplified(column) for column in table.columns])
+    described = (table.schema.pandas_metadata or {}).get("columns", [])
+    # Periods and intervals are stored as numbers, and only pandas knows how they are written.
+    special = {
+        column["field_name"]: column["numpy_type"]
+        for column in described
+        if str(column.get("numpy_type")).startswith(("period", "interval"))
+    }
+    columns = [
+        _through_pandas(column, special[name]) if name in special else simplified(column)
+        for name, column in zip(table.column_names, table.columns, strict=True)
+    ]
+    return Grid(table.column_names, columns)
+
+
+def _through_pandas(column: pa.ChunkedArray, dtype: str) -> pa.ChunkedArray:
+    import pandas as pd
+
+    return from_series(pd.Series(pd.api.types.pandas_dtype(dtype).__from_arrow__(column)))
 
 
 def from_values(values: Sequence[Any]) -> pa.ChunkedArray:
@@ -61,10 +78,10 @@ def _from_pandas(frame: Any) -> Grid:
     levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
     named = [(name, frame.index.get_level_values(name).to_series()) for name in levels] + list(frame.items())
     names = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name, _ in named]
-    return Grid(names, [_from_series(series) for _, series in named])
+    return Grid(names, [from_series(series) for _, series in named])
 
 
-def _from_series(series: Any) -> pa.ChunkedArray:
+def from_series(series: Any) -> pa.ChunkedArray:
     # Arrow's inference on objects is not used, as it drops the times from a mix of dates and datetimes.
     if series.dtype != object:
         try:
@@ -73,7 +90,7 @@ def _from_series(series: Any) -> pa.ChunkedArray:
             pass  # sparse, complex, or categories of mixed types
         else:
             if not isinstance(getattr(column.type, "value_type", column.type), pa.BaseExtensionType):
-                return _simplified(column)
+                return simplified(column)
     values = series.to_numpy(dtype=object, copy=True)
     values[np.asarray(series.isna())] = None
     return from_values(values.tolist())
@@ -82,13 +99,13 @@ def _from_series(series: Any) -> pa.ChunkedArray:
 def _from_polars(series: Any) -> pa.ChunkedArray:
     if str(series.dtype) in ("Object", "Int128", "UInt128"):  # Arrow has no such types
         return from_values(series.to_list())
-    return _simplified(pa.chunked_array([series.to_arrow()]))
+    return simplified(pa.chunked_array([series.to_arrow()]))
 
 
-def _simplified(column: pa.ChunkedArray) -> pa.ChunkedArray:
+def simplified(column: pa.ChunkedArray) -> pa.ChunkedArray:
     kind, types = column.type, pa.types
     if types.is_dictionary(kind):
-        chunks = [_simplified(pa.chunked_array([c.dictionary])).take(c.indices) for c in column.chunks]
+        chunks = [simplified(pa.chunked_array([c.dictionary])).take(c.indices) for c in column.chunks]
         return pa.chunked_array([part for c in chunks for part in c.chunks] or [pa.nulls(0, pa.string())])
     if types.is_integer(kind) or types.is_float64(kind) or types.is_timestamp(kind):
         return column

@@ -1,7 +1,7 @@
 """Finding the row of column names, below any title. Names are published, so data is never taken for them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from reportgen.errors import InputError
 from reportgen.tables.names import loose_name
 from reportgen.tables.parse.cells import MARKER
 from reportgen.tables.read.hints import Hints
+from reportgen.tables.read.raw import no_header
 
 HEADER_SAMPLE = 100
 """How many rows a reader passes to `find_header`."""
@@ -23,6 +24,28 @@ class Header:
     row: int | None
     """Counted from 0, like `body`; None when there are no names."""
     body: int
+    doubtful: bool = False
+    """Whether it could yet be a row of rare values, which only the rest of the file can show."""
+
+
+@dataclass
+class _Signs:
+    """What the cells of one row look like, beside the cells below them."""
+
+    above_figures: int = 0
+    """Words above numbers or dates."""
+    above_categories: int = 0
+    """Words that a column of a few categories does not have."""
+    data: int = 0
+
+    @property
+    def names(self) -> int:
+        return self.above_figures + self.above_categories
+
+    @property
+    def read_like_data(self) -> bool:
+        """A real row can have a few rare values, while a name is seldom found in its own column."""
+        return self.data > 0 and 2 * self.above_figures + self.above_categories <= 3 * self.data
 
 
 class _Sample:
@@ -57,27 +80,30 @@ class _Sample:
         )
         return next((number for number, count in counts if count >= share * len(self.used)), None)
 
-    def signs(self, number: int) -> tuple[int, int]:
-        """How many cells of a row look like names, and how many like the data below them."""
+    def signs(self, number: int) -> _Signs:
         row = self.rows[number]
         below = [other for other in self.rows[number + 1 :] if other != row]
-        names, data, figures = 0, 0, {}
+        signs, figures = _Signs(), {}
         for place in self.used:
-            cell = row[place]
+            cell, column = row[place], [other[place] for other in below if other[place]]
             if not cell or (place in self.figures and _MARKER.fullmatch(cell)):
                 continue
             if _FIGURE.fullmatch(cell):
                 figures[place] = cell
+            elif _is_like(cell, column):
+                signs.data += 1
             elif place in self.figures:
-                names += 1
-            else:
-                column = [other[place] for other in below if other[place]]
-                if cell in column or ("@" in cell and any("@" in other for other in column)):
-                    data += 1
-                elif 0 < 5 * len(set(column)) <= len(column):
-                    names += 1
+                signs.above_figures += 1
+            elif 0 < 5 * len(set(column)) <= len(column):
+                signs.above_categories += 1
         recur = all(any(other[place] == cell for other in below) for place, cell in figures.items())
-        return names, data + (0 if _is_series(figures) and not recur else len(figures))
+        if recur or not _is_series(figures):
+            signs.data += len(figures)
+        return signs
+
+    def holds(self, number: int, names: tuple[str, ...]) -> bool:
+        words = {loose_name(name) for name in names if not _FIGURE.fullmatch(name)}
+        return any(loose_name(cell) in words for cell in self.rows[number])
 
     def is_second_heading(self, number: int | None) -> bool:
         """Whether a row, such as one of units, has words and no number above the numbers."""
@@ -90,7 +116,22 @@ class _Sample:
             for place, cell in zip(self.figures, cells, strict=True)
             if cell and not _MARKER.fullmatch(cell) and all(row[place] != cell for row in later)
         ]
-        return bool(words) and not any(map(_FIGURE.fullmatch, cells)) and not self.signs(number)[1]
+        return bool(words) and not any(map(_FIGURE.fullmatch, cells)) and not self.signs(number).data
+
+
+def _is_like(cell: str, column: list[str]) -> bool:
+    """Whether a cell is in the column, or is built like most of it, as `Town 12` and `AB-1234` can be."""
+    if cell in column or ("@" in cell and any("@" in other for other in column)):
+        return True
+    if not any(map(str.isdigit, cell)):
+        return False
+    return 2 * [_shape(other) for other in column].count(_shape(cell)) > len(column)
+
+
+def _shape(cell: str) -> str:
+    # With a digit or two, as in `x1`, other letters make it a name.
+    letters_alike = re.sub(r"[^\W\d]+", "a", cell) if sum(map(str.isdigit, cell)) > 2 else cell
+    return re.sub(r"\d+", "0", letters_alike)
 
 
 def _is_series(figures: dict[int, str]) -> bool:
@@ -113,16 +154,28 @@ def find_header(rows: list[Row], label: str, hints: Hints) -> Header:
         if (number := _row_of_real_names(sample, hints.real_names)) is not None:
             return _above_units(sample, number)
         try:
-            return _detect(sample, label)
+            header = _detect(sample, label, hints.targets)
         except InputError:
             if hints.header_row is None:
                 raise
+        else:
+            if hints.header_row is None:
+                return header
+            if _outweighs_option(header, sample, hints):
+                return replace(header, doubtful=False)
     number = int(str(hints.header_row)) - 1
     if number < 0:
         return Header(None, sample.filled[0])
     if number not in sample.filled:
         raise InputError(f"{label} has no column names in row {number + 1}, which --header-row points to.")
     return _above_units(sample, number)
+
+
+def _outweighs_option(header: Header, sample: _Sample, hints: Hints) -> bool:
+    """A plain --header-row may be meant for another file. But the real table's names are published."""
+    if hints.real_names or int(str(hints.header_row)) > 0:
+        return True
+    return header.row is not None and sample.holds(header.row, hints.targets)
 
 
 def _row_of_real_names(sample: _Sample, real_names: tuple[str, ...]) -> int | None:
@@ -147,10 +200,10 @@ def _is_units(sample: _Sample, number: int) -> bool:
     return number > 0 and sample.names_in(number - 1) > sample.names_in(number)
 
 
-def _detect(sample: _Sample, label: str) -> Header:
+def _detect(sample: _Sample, label: str, targets: tuple[str, ...]) -> Header:
     number = sample.first_filled(1)
     # A full row is data if a column has no name, as a saved index has not.
-    if number is None or (signs := sample.signs(number))[1] or not signs[0] or _is_units(sample, number):
+    if number is None or (signs := sample.signs(number)).data or not signs.names or _is_units(sample, number):
         number = sample.first_filled(0.51) or sample.filled[0]
     while (following := _second_heading(sample, number)) is not None:
         if sample.names_in(following) < sample.names_in(number):
@@ -161,10 +214,9 @@ def _detect(sample: _Sample, label: str) -> Header:
                 "choose with --header-row."
             )
         number = following
-    names, data = sample.signs(number)
-    if data and names <= data:
-        raise InputError(
-            f"{label} seems to have no header, since row {number + 1} looks like data; give --header-row 0 "
-            f"if it has none, or --header-row {number + 1} if these are the column names."
-        )
-    return _above_units(sample, number)
+    header, signs = _above_units(sample, number), sample.signs(number)
+    if signs.names > signs.data and sample.holds(number, targets):
+        return header
+    if signs.read_like_data:
+        raise no_header(label, number + 1)
+    return replace(header, doubtful=not (signs.above_figures or signs.data))

@@ -23,6 +23,8 @@ class Hints:
     """The options that named this file. The others only settle what the file leaves open."""
     real_names: tuple[str, ...] = ()
     """They tell the header of any other table."""
+    targets: tuple[str, ...] = ()
+    """A row that holds one of them is a header."""
 
 
 def _is_encoding(name: str) -> bool:
@@ -59,12 +61,20 @@ def hints_for(path: Path | None, options: TableOptions, inputs: Sequence[Path]) 
         for item in getattr(options, name):
             file, _, value = item.rpartition("=")
             if not any(_names(other, file) for other in inputs):
-                general[name] = value = item
+                _set_once(general, name, value := item, "all files")
             elif path and _names(path, file):
-                addressed[name] = value
+                _set_once(addressed, name, value, path.name)
             if not is_allowed(value):
                 raise InputError(
                     f"{flag(name)} cannot be {item!r}: it should be {allowed}, "
                     "alone or after an input file's name and '='."
                 )
-    return Hints(**(general | addressed), addressed=frozenset(addressed), real_names=())
+    return Hints(**(general | addressed), addressed=frozenset(addressed), targets=tuple(options.target))
+
+
+def _set_once(values: dict[str, str], name: str, value: str, files: str) -> None:
+    if values.setdefault(name, value) != value:
+        raise InputError(
+            f"{flag(name)} is both {values[name]!r} and {value!r} for {files}; "
+            f"give each file one value, as in {flag(name)} FILE={value}."
+        )

@@ -14,11 +14,12 @@ from numpy.typing import NDArray
 from reportgen.errors import InputError
 from reportgen.tables.limits import check_shape
 from reportgen.tables.names import clean_name
+from reportgen.tables.read.codebook import Codebook
 from reportgen.tables.read.hints import Hints
 
 Mask = NDArray[np.bool_]
 
-_UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)*|__index_level_\d+__|\.\.\.1")
+_UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)*|__index_level_\d+__|__null_dask_index__|\.\.\.1")
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|合计|总计|合計):?", re.IGNORECASE)
 
 
@@ -31,6 +32,12 @@ class Grid:
     columns: list[pa.ChunkedArray]
     first_row: int = 1
     separator: str | None = None
+    doubtful_names: bool = False
+    """Whether the names were found in a row that nothing proves to be a header."""
+    codebooks: dict[int, Codebook] = field(default_factory=dict)
+    """By column. Those columns hold their codes."""
+    faults: dict[int, str] = field(default_factory=dict)
+    """By column, why it cannot be used."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,10 @@ class RawTable:
     hints: Hints
     separator: str | None
     has_header: bool
+    codebooks: dict[str, Codebook] = field(default_factory=dict)
+    stored: dict[str, pa.ChunkedArray] = field(default_factory=dict)
+    """The codes of each column that has a codebook, declared missing values included."""
+    faults: dict[str, str] = field(default_factory=dict)
     habits: dict[str, set[str]] = field(default_factory=dict)
     """The decimal marks and date orders that its columns prove, once something has asked."""
 
@@ -59,7 +70,8 @@ class RawTable:
             return self
         chosen = pa.array(rows)
         columns = {name: column.filter(chosen) for name, column in self.columns.items()}
-        return replace(self, columns=columns, row_numbers=self.row_numbers[rows])
+        stored = {name: column.filter(chosen) for name, column in self.stored.items()}
+        return replace(self, columns=columns, stored=stored, row_numbers=self.row_numbers[rows])
 
 
 def is_text(column: pa.ChunkedArray) -> bool:
@@ -80,32 +92,47 @@ def tidy(grid: Grid, label: str, hints: Hints) -> RawTable:
     if not rows:
         raise InputError(f"{label} has no rows of data.")
     check_shape(label, rows, len(grid.columns))
+    places = _places_by_name(grid, label)
+    columns = {name: grid.columns[place] for name, place in places.items()}
+    codebooks = {name: grid.codebooks[place] for name, place in places.items() if place in grid.codebooks}
     table = RawTable(
         label,
-        _named_columns(grid, label),
+        columns | {name: codebook.shown(columns[name]) for name, codebook in codebooks.items()},
         np.arange(rows) + grid.first_row,
         hints,
         grid.separator,
         grid.names is not None,
+        codebooks,
+        stored={name: columns[name] for name in codebooks},
+        faults={name: grid.faults[place] for name, place in places.items() if place in grid.faults},
     )
     for is_filler in (lambda _, column: _is_blank(column), _repeats_name):
         table = table.keep(~_in_every_column(table, is_filler))
+    if grid.doubtful_names and any(_repeats_name(*named).any() for named in table.columns.items()):
+        raise no_header(label, grid.first_row - 1)
     if table.rows and _ends_in_total(table):
         table = table.keep(np.arange(table.rows) < table.rows - 1)
     return table
 
 
-def _named_columns(grid: Grid, label: str) -> dict[str, pa.ChunkedArray]:
+def no_header(label: str, row: int) -> InputError:
+    return InputError(
+        f"{label} seems to have no header, since row {row} looks like data; give --header-row 0 "
+        f"if it has none, or --header-row {row} if these are the column names."
+    )
+
+
+def _places_by_name(grid: Grid, label: str) -> dict[str, int]:
     names = [clean_name(name) for name in grid.names or [""] * len(grid.columns)]
-    kept: list[tuple[str, pa.ChunkedArray]] = []
-    for name, column in zip(names, grid.columns, strict=True):
+    kept: list[tuple[str, int]] = []
+    for place, (name, column) in enumerate(zip(names, grid.columns, strict=True)):
         unnamed = bool(_UNNAMED.fullmatch(name))
         if unnamed and _is_blank(column).all():
             continue
-        may_be_index = name.startswith("__index") or (grid.names is not None and not kept)
+        may_be_index = name.startswith("__") or (grid.names is not None and not kept)
         if may_be_index and _is_index(name, unnamed, column):
             continue
-        kept.append((f"column_{len(kept) + 1}" if unnamed else name, column))
+        kept.append((f"column_{len(kept) + 1}" if unnamed else name, place))
     for name, count in Counter(name for name, _ in kept).items():
         if count > 1:
             raise InputError(

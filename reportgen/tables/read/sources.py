@@ -23,7 +23,7 @@ def existing_path(source: Any) -> Path | None:
         return None
     try:
         path = Path(source).expanduser()
-        if path.is_file():
+        if path.is_file() or path.is_dir():
             return path
         problem = "is not a file" if path.exists() else "does not exist"
     except (OSError, RuntimeError):
@@ -47,8 +47,13 @@ class Source:
 
     def read(self, real_names: Sequence[str] = ()) -> RawTable:
         if self.path:
+            try:
+                grid = read_file(self.path, replace(self.hints, real_names=tuple(real_names)))
+            except InputError:
+                # A folder that is no table could be a whole disk, and is not worth hashing.
+                self.sha256 = self.sha256 if self.path.is_dir() else file_sha256(self.path)
+                raise
             self.sha256 = file_sha256(self.path)
-            grid = read_file(self.path, replace(self.hints, real_names=tuple(real_names)))
         else:
             grid = read_frame(self.frame, self.label)
             self.sha256 = content_sha256(grid)

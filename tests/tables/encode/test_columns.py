@@ -158,6 +158,39 @@ def test_pii_can_be_lifted():
     assert "home_town" in load(people(), metadata=metadata).questions[0].names
 
 
+def test_a_postcode_that_is_not_personal_is_a_category():
+    def kind(sdtype):
+        metadata = {"columns": {"v": {"sdtype": sdtype, "pii": False}}}
+        return load_column([10115, 80331, 50667] * 20, metadata=metadata).columns[0].kind
+
+    assert (kind("postcode"), kind("latitude")) == ("categorical", "numeric")
+
+
+@pytest.mark.parametrize("real", [[0, 1], ["no", "yes"]])
+@pytest.mark.parametrize(("unrounded", "mismatch"), [(N, "labels"), (N // 5, "labels"), (N // 50, None)])
+def test_fractions_in_a_column_of_two_codes(real, unrounded, mismatch):
+    synthetic = np.resize([0.0, 1.0], N)
+    synthetic[:unrounded] += np.random.default_rng(0).normal(0, 0.02, unrounded).round(3)
+    assert load_column(real * 20, synthetic).candidates["s"].mismatches.get("v") == mismatch
+
+
+def test_placeholders_are_counted():
+    stand_ins = [f"sdv-pii-{row:05x}" for row in range(120)]
+    synthetic = people().assign(age=stand_ins)
+    synthetic.loc[:11, "home_town"] = stand_ins[:12]
+    table = load(people(), synthetic).candidates["s"]
+    assert table.placeholders == {"age": 1, "home_town": 0.1}
+
+
+@pytest.mark.parametrize("task", [None, "regression"])
+def test_a_date_is_a_target_for_regression(task):
+    dataset = load(people(), people().astype({"joined": str}), target="joined", task=task)
+    question = dataset.questions[0]
+    assert (question.task, question.target.kind) == ("regression", "date")
+    days = (people().joined - pd.Timestamp(0)).dt.days
+    np.testing.assert_array_equal(question.y(dataset.candidates["s"]), days)
+
+
 def test_a_datetime_format_settles_dates_and_spares_other_spellings():
     metadata = {"columns": {"v": {"sdtype": "datetime", "datetime_format": "%d/%m/%Y"}}}
     real = beside_target(["03/04/2020", "05/06/2020"] * 10)

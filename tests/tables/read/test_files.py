@@ -10,7 +10,7 @@ import pytest
 
 from reportgen.errors import InputError
 from reportgen.tables import limits
-from tests.tables.samples import assert_same, csv_text, load, people, write
+from tests.tables.samples import assert_reads_as, assert_same, csv_text, load, people, write
 
 FRAME = people()
 TEXT = csv_text(FRAME)
@@ -52,12 +52,7 @@ FORMS = {
 
 
 def assert_reads_as_clean(source, **options):
-    as_real = load(source, FRAME, **options)
-    assert as_real.columns == CLEAN.columns
-    assert (as_real.real.input.rows, as_real.real.input.columns) == FRAME.shape
-    assert_same(as_real.real, CLEAN.real)
-    assert_same(as_real.candidates["s"], CLEAN.real)
-    assert_same(load(FRAME, source, **options).candidates["s"], CLEAN.real)
+    assert_reads_as(source, FRAME, **options)
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -78,6 +73,12 @@ def test_zstandard(tmp_path):
 
 WRITERS = {
     "t.parquet": lambda path: FRAME.set_axis(FRAME.index[::-1].to_list()).to_parquet(path),
+    "t.feather": lambda path: FRAME.to_feather(path),
+    "t.dta": lambda path: (
+        FRAME.assign(member=FRAME.member.map(str))
+        .astype({"y": "category", "net_income": "float32"})
+        .to_stata(path, write_index=False, version=118)
+    ),
     "t.xlsx": lambda path: FRAME.to_excel(path, startrow=2, startcol=1),
     "t.jsonl": lambda path: FRAME.to_json(path, orient="records", lines=True, date_format="iso"),
     "t.json": lambda path: FRAME.to_json(path, orient="records", date_format="iso"),
@@ -142,7 +143,26 @@ def test_bad_text_files_name_the_cause(tmp_path, content, message):
         load(tmp_path / "t.csv", FRAME)
 
 
-@pytest.mark.parametrize("name", ["t.parquet", "t.xlsx", "t.xls", "t.csv.gz", "t.xz", "t.zip", "t.jsonl"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "t.parquet",
+        "t.xlsx",
+        "t.xls",
+        "t.csv.gz",
+        "t.xz",
+        "t.zip",
+        "t.jsonl",
+        "t.feather",
+        "t.dta",
+        "t.sav",
+        "t.por",
+        "t.xpt",
+        "t.sas7bdat",
+        "t.rds",
+        "t.ods",
+    ],
+)
 def test_damaged_files_are_named(tmp_path, name):
     with pytest.raises(InputError, match=name):
         load(write(tmp_path / name, TEXT))
@@ -151,6 +171,29 @@ def test_damaged_files_are_named(tmp_path, name):
 def test_a_very_long_cell(tmp_path):
     text = csv_text(FRAME.assign(note=["x" * 200_000] + [None] * 119))
     assert_same(load(write(tmp_path / "t.csv", text)).real, CLEAN.real)
+
+
+@pytest.mark.parametrize("row", [1, 110])
+def test_a_cell_past_the_limit_is_called_that(tmp_path, row):
+    lines = [*LINES[:row], "1,2," + "x" * (limits.MAX_CELL_CHARACTERS + 1) + ",True,,stay\n", *LINES[row:]]
+    with pytest.raises(InputError, match=f"line {row + 1}: a cell is over the limit of 16,777,216"):
+        load(write(tmp_path / "t.csv", "".join(lines)))
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("t.sqlite", "a database"), ("t.PKL", "a Python pickle"), ("t.tar.gz", "an archive")]
+)
+def test_a_kind_of_file_that_is_not_read_is_called_that(tmp_path, name, kind):
+    (tmp_path / name).write_bytes(gzip.compress(b"\x80\x04"))
+    with pytest.raises(InputError, match=f"{name} is {kind}, which reportgen does not read"):
+        load(tmp_path / name)
+
+
+def test_a_new_key_on_each_line_is_refused_before_any_column_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr("pyarrow.json.read_json", pytest.fail)
+    text = "".join(f'{{"y": {line % 2}, "key{line}": 1}}\n' for line in range(6000))
+    with pytest.raises(InputError, match="6,001 columns, and the limit"):
+        load(write(tmp_path / "t.jsonl", text))
 
 
 def test_a_key_that_changes_type_in_json_lines(tmp_path):
@@ -192,8 +235,8 @@ def test_files_in_different_encodings(tmp_path):
     old, new = write(tmp_path / "old.csv", TEXT, "cp1252"), write(tmp_path / "new.csv", TEXT)
     assert_reads_as_clean(old, encoding="cp1252")
     assert_same(load(old, new, encoding="old.csv=cp1252").candidates["s"], CLEAN.real)
-    with pytest.raises(InputError, match=r"new\.csv is valid UTF-8"):
-        load(old, new, encoding="cp1252")
+    with pytest.raises(InputError, match="--encoding is both 'cp1252' and 'utf-8' for all files"):
+        load(old, new, encoding=["cp1252", "utf-8"])
 
 
 @pytest.mark.parametrize(

@@ -5,26 +5,24 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 
 import pyarrow as pa
 import pyarrow.csv
 
 from reportgen.errors import InputError
-from reportgen.tables.limits import check_shape
+from reportgen.tables.limits import MAX_CELL_CHARACTERS, check_shape
 from reportgen.tables.read.header import HEADER_SAMPLE, Row, find_header
 from reportgen.tables.read.hints import SEPARATOR_NAMES, Hints
 from reportgen.tables.read.raw import Grid
 
 _SEPARATORS = "\t;|,"
 _BLOCK_BYTES = 4 << 20
-_LONGEST_CELL = 16 << 20
 
 
 def read_delimited(data: bytes, label: str, hints: Hints) -> Grid:
     """`data` is valid UTF-8."""
-    usual_limit = csv.field_size_limit(_LONGEST_CELL)
+    usual_limit = csv.field_size_limit(MAX_CELL_CHARACTERS)
     try:
         return _read(data, label, hints)
     finally:
@@ -33,7 +31,9 @@ def read_delimited(data: bytes, label: str, hints: Hints) -> Grid:
 
 def _read(data: bytes, label: str, hints: Hints) -> Grid:
     separator = _separator(data, label, hints)
-    rows, lines_read = _head(data, separator)
+    rows, lines_read, error = _head(data, separator)
+    if error:
+        raise _unreadable(error, data, label, line=max(lines_read, default=0) + 1)
     check_shape(label, 0, max(map(len, rows), default=0))
     header = find_header(rows, label, hints)
     if not any(cell.strip() for row in rows[header.body :] for cell in row):
@@ -46,22 +46,33 @@ def _read(data: bytes, label: str, hints: Hints) -> Grid:
     columns = _read_fast(data, separator, skipped, width) or _read_checked(
         data, separator, skipped, width, label
     )
-    return Grid(names and (names + [""] * width)[:width], columns, header.body + 1, separator)
+    names = names and (names + [""] * width)[:width]
+    return Grid(names, columns, header.body + 1, separator, header.doubtful)
 
 
 def _lines(data: bytes) -> Iterator[str]:
     return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
 
 
-def _head(data: bytes, separator: str) -> tuple[list[Row], list[int]]:
-    """The first rows, and the line on which each ends."""
+def _head(data: bytes, separator: str) -> tuple[list[Row], list[int], csv.Error | None]:
+    """The first rows, the line on which each ends, and what cut them short."""
     reader = csv.reader(_lines(data), delimiter=separator, skipinitialspace=True)
     rows, ends = [], []
-    with suppress(csv.Error):  # the full read reports it
+    try:
         for row in islice(reader, HEADER_SAMPLE):
             rows.append(row)
             ends.append(reader.line_num)
-    return rows, ends
+    except csv.Error as error:
+        return rows, ends, error
+    return rows, ends, None
+
+
+def _unreadable(error: csv.Error, data: bytes, label: str, line: int) -> InputError:
+    if "limit" not in str(error) or data.count(b'"') % 2:
+        return InputError(f"{label}, line {line}: a quote is misplaced or never closed.")
+    return InputError(
+        f"{label}, line {line}: a cell is over the limit of {MAX_CELL_CHARACTERS:,} characters."
+    )
 
 
 def _usual_width(rows: list[Row]) -> tuple[int, int]:
@@ -146,9 +157,9 @@ def _checked_rows(data: bytes, separator: str, skipped: int, width: int, label: 
             if short or "".join(row[width:]).strip():
                 raise InputError(
                     f"{label}, line {line}: expected {width} fields and found {len(row)}; "
-                    "mend the line, or check --separator and --header-row."
+                    "mend the line, or check --separator, --header-row and --encoding."
                 )
             yield row if len(row) == width else (row + [""] * width)[:width]
             line = skipped + reader.line_num + 1
-    except csv.Error:
-        raise InputError(f"{label}, line {line}: a quote is misplaced or never closed.") from None
+    except csv.Error as error:
+        raise _unreadable(error, data, label, line) from None
