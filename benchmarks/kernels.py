@@ -116,7 +116,7 @@ def _shap(fitted: Fitted, probe: Probe) -> Row:
         return np.abs(explainer.shap_values(x, check_additivity=False)[..., 1]).mean(axis=0)
 
     work = f"SHAP, {x.shape[1]} columns"
-    return _row(work, "shap.TreeExplainer", lambda: form.importances["shap"](x), theirs, 30, 1e-6)
+    return _row(work, "shap.TreeExplainer", lambda: form.importances["shap"](x, None), theirs, 30, 1e-6)
 
 
 if __name__ == "__main__":

@@ -38,6 +38,9 @@ class TrainingRows:
     def rows(self) -> int:
         return min(map(len, self.orders))
 
+    def weights_of(self, rows: Rows) -> Floats | None:
+        return None if self.weights is None else self.weights[rows]
+
 
 @dataclass(frozen=True)
 class Side:
@@ -85,7 +88,8 @@ def _fit(workload: Workload, job: Job) -> Fitted:
     rows = training.orders[job.run][job.start : job.start + job.rows]
     # No candidate's name enters the seed, so neither its name nor its company changes its figures.
     seed = int(generator(workload.seed, "fit", job.side.role, job.run, job.start).integers(2**31))
-    return fit(model.tuned(job.choice), workload.question, training.x[rows], training.y[rows], seed)
+    spec = model.tuned(job.choice)
+    return fit(spec, workload.question, training.x[rows], training.y[rows], seed, training.weights_of(rows))
 
 
 def measure_job(workload: Workload, job: Job) -> Measurement:
@@ -99,5 +103,12 @@ def validate_job(workload: Workload, job: Job) -> float:
     """The score of the job's hyperparameters on a part of its own training rows, never on test rows."""
     training, fitted_on = workload.training[job.side], int(job.rows * TRAIN_SHARE)
     held_back = training.orders[job.run][fitted_on : job.rows]
-    predictions = _fit(workload, replace(job, rows=fitted_on)).predict(training.x[held_back])
-    return score(workload.probes[job.run].scoring, workload.question, training.y[held_back], predictions)
+    fitted = _fit(workload, replace(job, rows=fitted_on))
+    return score(
+        workload.probes[job.run].scoring,
+        workload.question,
+        training.y[held_back],
+        fitted.predict(training.x[held_back]),
+        training.weights_of(held_back),
+        fitted.threshold,
+    )

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.errors import ReportgenError
-from reportgen.evaluator.fitting.scoring import score, scores
+from reportgen.evaluator.fitting.scoring import scores
 from reportgen.evaluator.models import Fitted
 from reportgen.evaluator.models.form import Substitute
+from reportgen.evaluator.models.weights import resampled
 from reportgen.record.importances import Method
 from reportgen.tables.question import Question
 from reportgen.tables.sampling import Floats
@@ -37,6 +38,9 @@ class Probe:
     weights: Floats | None = None
     """Of the rows; None when all weigh the same."""
 
+    def first_weights(self, rows: int) -> Floats | None:
+        return None if self.weights is None or not self.weights[:rows].any() else self.weights[:rows]
+
 
 @dataclass(frozen=True)
 class Measurement:
@@ -47,24 +51,30 @@ class Measurement:
     importances: dict[Method, Floats]
     curves: list[Floats]
     """Per feature, grid values by outputs: the mean prediction. Zeros when `curve_rows` is 0."""
+    threshold: float = 0.5
+    """For `score`: the probability of code 1 above which the model decides for it."""
 
 
 def measure(fitted: Fitted, question: Question, probe: Probe, methods: Sequence[Method]) -> Measurement:
     substitute = fitted.substitution(probe.x)
     rows, features = probe.x.shape
     donors = probe.x if probe.donors is None else probe.donors
+    if probe.weights is not None:  # a shuffled cell is drawn from the weighted column
+        donors = donors[resampled(probe.weights)]
     effects = np.empty((rows, features, fitted.outputs), np.float32)
     drops = np.zeros(features)
     for group in _groups(features, probe.shuffles.size * fitted.outputs):
         predictions, shuffled = substitute(probe.x, group.start, donors[:, group][probe.shuffles])
         if "permutation" in methods:
-            drops[group] = _score_drops(question, probe, predictions, shuffled)
+            drops[group] = _score_drops(question, probe, fitted.threshold, predictions, shuffled)
         shuffled -= predictions  # before the mean, so that an ignored column's effect is exactly zero
         effects[:, group] = -shuffled.mean(axis=1).swapaxes(0, 1)
     importances = {
         method: drops if method == "permutation" else _from_form(fitted, probe, method) for method in methods
     }
-    return Measurement(predictions, effects, importances, _curves(substitute, probe, fitted.outputs))
+    return Measurement(
+        predictions, effects, importances, _curves(substitute, probe, fitted.outputs), fitted.threshold
+    )
 
 
 def _groups(features: int, numbers_each: int) -> Iterator[slice]:
@@ -72,9 +82,14 @@ def _groups(features: int, numbers_each: int) -> Iterator[slice]:
     return (slice(start, min(start + size, features)) for start in range(0, features, size))
 
 
-def _score_drops(question: Question, probe: Probe, predictions: Floats, shuffled: Floats) -> Floats:
-    baseline = score(probe.scoring, question, probe.y, predictions)
-    drops = (baseline - scores(probe.scoring, question, probe.y, shuffled)).mean(axis=1)
+def _score_drops(
+    question: Question, probe: Probe, threshold: float, predictions: Floats, shuffled: Floats
+) -> Floats:
+    baseline, after = (
+        scores(probe.scoring, question, probe.y, each, probe.weights, threshold)
+        for each in (predictions, shuffled)
+    )
+    drops = (baseline - after).mean(axis=1)
     # Ignored columns must tie at zero, whatever order the two scores were summed in.
     ignored = (shuffled == predictions).all(axis=(1, 2, 3))
     return np.where(ignored & np.isfinite(baseline), 0.0, drops)
@@ -83,7 +98,7 @@ def _score_drops(question: Question, probe: Probe, predictions: Floats, shuffled
 def _from_form(fitted: Fitted, probe: Probe, method: Method) -> Floats:
     if fitted.form is None or method not in fitted.form.importances:
         raise ReportgenError(f"The method {method!r} cannot be computed for this fitted model.")
-    return fitted.form.importances[method](probe.x[: probe.shap_rows])
+    return fitted.form.importances[method](probe.x[: probe.shap_rows], probe.first_weights(probe.shap_rows))
 
 
 def _curves(substitute: Substitute, probe: Probe, outputs: int) -> list[Floats]:
@@ -100,6 +115,6 @@ def _curves(substitute: Substitute, probe: Probe, outputs: int) -> list[Floats]:
         donors = np.repeat(x[None, :, group], longest, axis=0)
         for column, values in enumerate(grids):
             donors[: len(values), :, column] = np.reshape(values, (-1, 1))
-        means = substitute(x, group.start, donors)[1].mean(axis=2)
+        means = np.average(substitute(x, group.start, donors)[1], 2, probe.first_weights(len(x)))
         curves[group] = [mean[: len(values)] for mean, values in zip(means, grids, strict=True)]
     return curves

@@ -2,39 +2,60 @@
 
 import warnings
 from collections.abc import Callable
-from inspect import signature
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from scipy.stats import rankdata
+from sklearn import metrics
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.metrics import get_scorer, get_scorer_names
 
 from reportgen.errors import InputError, suggestion
+from reportgen.evaluator.models.labels import in_label_order
+from reportgen.evaluator.models.weights import resampled
 from reportgen.tables.question import Question
 from reportgen.tables.sampling import Floats
 
-# Each takes y [rows] and predictions [..., rows, outputs], and gives a score per leading index.
-_Scorer = Callable[[Question, Floats, Floats], Floats]
-
-# These infer the classes from y, and fail when a test fold lacks one.
+_FOR_REGRESSION = ("r2", "explained_", "d2_absolute", "neg_max_", "neg_mean_", "neg_median_", "neg_root_")
+# Their scorers infer the classes from y, and fail when a test fold lacks one.
 _NEED_LABELS = {
-    "top_k_accuracy",
-    "d2_log_loss_score",
-    "d2_brier_score",
-    "roc_auc_ovo",
-    "roc_auc_ovo_weighted",
+    "top_k_accuracy": metrics.top_k_accuracy_score,
+    "d2_log_loss_score": metrics.d2_log_loss_score,
+    "d2_brier_score": metrics.d2_brier_score,
+    "roc_auc_ovo": partial(metrics.roc_auc_score, multi_class="ovo"),
+    "roc_auc_ovo_weighted": partial(metrics.roc_auc_score, multi_class="ovo", average="weighted"),
+}
+# Their scorers warn of each class that is never predicted.
+_RATIOS = {
+    "f1": metrics.f1_score,
+    "jaccard": metrics.jaccard_score,
+    "precision": metrics.precision_score,
+    "recall": metrics.recall_score,
 }
 # Where these are undefined, scikit-learn gives a number all the same.
 _NEED_POSITIVES = {"average_precision", "recall"}
-_NEED_VARIATION = (
-    "r2",
-    "d2_",
-    "explained_variance",
-    "roc_auc",
-    "matthews",
-    "positive_like",
-    "neg_negative_like",
-)
+_NEED_VARIATION = ("r2", "d2_", "explained_", "roc_auc", "matthews", "positive_like", "neg_negative_like")
+
+
+@dataclass(frozen=True)
+class _Truth:
+    """What predictions [..., rows, outputs] are scored against."""
+
+    question: Question
+    y: Floats
+    weights: Floats | None
+    threshold: float
+
+    def mean(self, values: np.ndarray) -> Floats:
+        return values.mean(axis=-1) if self.weights is None else values @ (self.weights / self.weights.sum())
+
+    def probabilities(self, predictions: Floats) -> Floats:
+        binary = self.question.task == "binary"
+        return np.concatenate([1 - predictions, predictions], axis=-1) if binary else predictions
+
+    def decisions(self, predictions: Floats) -> np.ndarray:
+        if self.question.task == "binary":
+            return (predictions[..., 0] > self.threshold).astype(int)
+        return predictions.argmax(axis=-1)
 
 
 def resolve_scoring(name: str | None, question: Question) -> str:
@@ -42,10 +63,10 @@ def resolve_scoring(name: str | None, question: Question) -> str:
     regression = question.task == "regression"
     if name is None:
         return "r2" if regression else "neg_brier_score"
-    if name not in get_scorer_names():
-        raise InputError(f"scikit-learn has no scorer named {name!r}{suggestion(name, get_scorer_names())}")
-    for_regression = get_scorer(name)._score_func.__module__.endswith("_regression")
-    if for_regression != regression or not _can_score(name, question):
+    known = metrics.get_scorer_names()
+    if name not in known:
+        raise InputError(f"scikit-learn has no scorer named {name!r}{suggestion(name, known)}")
+    if name.startswith(_FOR_REGRESSION) != regression or not _can_score(name, question):
         raise InputError(
             f"The scorer {name!r} does not apply to a {question.task} target; "
             f"choose one that does, such as {resolve_scoring(None, question)!r}."
@@ -53,105 +74,115 @@ def resolve_scoring(name: str | None, question: Question) -> str:
     return name
 
 
-def score(scoring: str, question: Question, y: Floats, predictions: Floats) -> float:
-    """The score of predictions [rows, outputs], or NaN where these rows leave it undefined."""
-    return float(scores(scoring, question, y, predictions))
+def score(
+    scoring: str,
+    question: Question,
+    y: Floats,
+    predictions: Floats,
+    weights: Floats | None = None,
+    threshold: float = 0.5,
+) -> float:
+    """The score of predictions [rows, outputs], or NaN where these rows leave it undefined.
+
+    Of two classes, the model decides for code 1 where its probability is over `threshold`.
+    """
+    return float(scores(scoring, question, y, predictions, weights, threshold))
 
 
-def scores(scoring: str, question: Question, y: Floats, predictions: Floats) -> Floats:
+def scores(
+    scoring: str,
+    question: Question,
+    y: Floats,
+    predictions: Floats,
+    weights: Floats | None = None,
+    threshold: float = 0.5,
+) -> Floats:
     """The same for a stack of predictions [..., rows, outputs]."""
-    if _is_undefined(scoring, y):
+    truth = _Truth(question, y, weights, threshold)
+    if _is_undefined(scoring, truth):
         return np.full(predictions.shape[:-2], np.nan)
     if scoring in _VECTORISED:
-        return _VECTORISED[scoring](question, y, predictions)
+        return _VECTORISED[scoring](truth, predictions)
     result = np.empty(predictions.shape[:-2])
     for index in np.ndindex(result.shape):
         try:
-            result[index] = _by_scikit_learn(scoring, question, y, predictions[index])
+            result[index] = _by_scikit_learn(scoring, truth, predictions[index])
         except ValueError:  # the scorer suits the task, so these rows are outside its domain
             result[index] = np.nan
     return result
 
 
-def _is_undefined(scoring: str, y: Floats) -> bool:
+def _is_undefined(scoring: str, truth: _Truth) -> bool:
+    y = truth.y if truth.weights is None else truth.y[truth.weights > 0]
     if scoring in _NEED_POSITIVES:
-        return not y.any()
-    return scoring.startswith(_NEED_VARIATION) and y.min() == y.max()
+        return not (y == in_label_order(truth.question.target)[-1]).any()
+    return not len(y) or (scoring.startswith(_NEED_VARIATION) and y.min() == y.max())
 
 
 def _can_score(name: str, question: Question) -> bool:
     if question.task == "regression" or name == "neg_brier_score":
         return True
-    y = np.arange(2 * question.classes) % question.classes
-    predictions = np.eye(question.classes)[y][:, 1 if question.task == "binary" else 0 :]
+    y = np.arange(2.0 * question.classes) % question.classes
     try:
         with warnings.catch_warnings(action="ignore"):
-            _by_scikit_learn(name, question, y.astype(float), predictions)
+            _by_scikit_learn(name, _Truth(question, y, None, 0.5), question.outcomes(y))
     except ValueError:
         return False
     return True
 
 
-def _squared_error(truth: Floats, predictions: Floats) -> Floats:
-    errors = (predictions - truth).reshape(*predictions.shape[:-2], -1)
-    return np.einsum("...i,...i->...", errors, errors) / len(truth)
+def _squared_error(truth: _Truth, predictions: Floats) -> Floats:
+    errors = predictions - truth.question.outcomes(truth.y)
+    if truth.weights is not None:
+        errors *= np.sqrt(truth.weights / truth.weights.mean())[:, None]
+    errors = errors.reshape(*predictions.shape[:-2], -1)
+    return np.einsum("...i,...i->...", errors, errors) / len(truth.y)
 
 
-def _neg_brier(question: Question, y: Floats, predictions: Floats) -> Floats:
-    truth = y[:, None] if question.task == "binary" else y[:, None] == np.arange(question.classes)
-    return -_squared_error(truth.astype(float), predictions)
+def _r2(truth: _Truth, predictions: Floats) -> Floats:
+    return 1 - _squared_error(truth, predictions) / truth.mean((truth.y - truth.mean(truth.y)) ** 2)
 
 
-def _r2(question: Question, y: Floats, predictions: Floats) -> Floats:
-    return 1 - _squared_error(y[:, None], predictions) / y.var()
-
-
-def _probabilities(question: Question, predictions: Floats) -> Floats:
-    return (
-        np.concatenate([1 - predictions, predictions], axis=-1) if question.task == "binary" else predictions
-    )
-
-
-def _accuracy(question: Question, y: Floats, predictions: Floats) -> Floats:
-    return (_probabilities(question, predictions).argmax(axis=-1) == y).mean(axis=-1)
-
-
-def _neg_log_loss(question: Question, y: Floats, predictions: Floats) -> Floats:
-    of_truth = _probabilities(question, predictions)[..., np.arange(len(y)), y.astype(int)]
+def _neg_log_loss(truth: _Truth, predictions: Floats) -> Floats:
+    of_truth = truth.probabilities(predictions)[..., np.arange(len(truth.y)), truth.y.astype(int)]
     tiny = np.finfo(float).eps
-    return np.log(np.clip(of_truth, tiny, 1 - tiny)).mean(axis=-1)
+    return truth.mean(np.log(np.clip(of_truth, tiny, 1 - tiny)))
 
 
-def _auc(positive: np.ndarray, values: Floats) -> Floats:
-    positives = positive.sum()
-    wins = rankdata(values, axis=-1)[..., positive].sum(axis=-1) - positives * (positives + 1) / 2
-    return wins / (positives * (len(positive) - positives))
+def _auc(positive: np.ndarray, values: Floats, weights: Floats) -> Floats:
+    """The weighted share of pairs in which the positive row has the higher value. A tie counts half."""
+    wins = np.empty(values.shape[:-1])
+    positives, negatives = weights[positive], weights[~positive]
+    for index in np.ndindex(wins.shape):
+        ours, rivals = values[index][positive], values[index][~positive]
+        order = rivals.argsort()
+        below = np.append(0, negatives[order].cumsum())
+        beaten, tied_too = (below[rivals[order].searchsorted(ours, side)] for side in ("left", "right"))
+        wins[index] = positives @ (beaten + tied_too) / 2
+    return wins / (positives.sum() * negatives.sum())
 
 
-def _one_against_rest(weighted: bool) -> _Scorer:
-    def average(question: Question, y: Floats, predictions: Floats) -> Floats:
-        present, counts = np.unique(y.astype(int), return_counts=True)
-        if question.task == "binary":
-            return _auc(y == 1, predictions[..., 0])
-        each = [_auc(y == code, predictions[..., code]) for code in present]
-        return np.average(each, axis=0, weights=counts if weighted else None)
+def _one_against_rest(truth: _Truth, predictions: Floats, by_size: bool = False) -> Floats:
+    weights = np.ones(len(truth.y)) if truth.weights is None else truth.weights
+    if truth.question.task == "binary":
+        return _auc(truth.y == 1, predictions[..., 0], weights)
+    present = np.unique(truth.y[weights > 0].astype(int))
+    each = [_auc(truth.y == code, predictions[..., code], weights) for code in present]
+    sizes = np.bincount(truth.y.astype(int), weights)[present]
+    return np.average(each, axis=0, weights=sizes if by_size else None)
 
-    return average
 
-
-_VECTORISED: dict[str, _Scorer] = {
-    "neg_brier_score": _neg_brier,
+_VECTORISED: dict[str, Callable[[_Truth, Floats], Floats]] = {
+    "neg_brier_score": lambda truth, predictions: -_squared_error(truth, predictions),
     "neg_log_loss": _neg_log_loss,
-    "accuracy": _accuracy,
-    "roc_auc": _one_against_rest(weighted=False),
-    "roc_auc_ovr": _one_against_rest(weighted=False),
-    "roc_auc_ovr_weighted": _one_against_rest(weighted=True),
+    "accuracy": lambda truth, predictions: truth.mean(truth.decisions(predictions) == truth.y),
+    "roc_auc": _one_against_rest,
+    "roc_auc_ovr": _one_against_rest,
+    "roc_auc_ovr_weighted": partial(_one_against_rest, by_size=True),
     "r2": _r2,
-    "neg_mean_squared_error": lambda _, y, predictions: -_squared_error(y[:, None], predictions),
-    "neg_root_mean_squared_error": lambda _, y, predictions: (
-        -np.sqrt(_squared_error(y[:, None], predictions))
-    ),
-    "neg_mean_absolute_error": lambda _, y, predictions: -np.abs(predictions[..., 0] - y).mean(axis=-1),
+    "neg_mean_squared_error": lambda truth, predictions: -_squared_error(truth, predictions),
+    "neg_root_mean_squared_error": lambda truth, predictions: -np.sqrt(_squared_error(truth, predictions)),
+    "neg_mean_absolute_error": lambda truth, predictions: -truth.mean(np.abs(predictions[..., 0] - truth.y)),
 }
 
 
@@ -163,23 +194,38 @@ class _EchoRegressor(RegressorMixin, BaseEstimator):
 
 
 class _EchoClassifier(ClassifierMixin, BaseEstimator):
-    def __init__(self, classes: int) -> None:
-        self.classes = classes
-        self.classes_ = np.arange(classes)
+    def __init__(self, decisions: np.ndarray, classes: int) -> None:
+        self.decisions, self.classes, self.classes_ = decisions, classes, np.arange(classes)
 
     def predict(self, probabilities: Floats) -> np.ndarray:
-        return probabilities.argmax(axis=1)
+        return self.decisions
 
     def predict_proba(self, probabilities: Floats) -> Floats:
         return probabilities
 
 
-def _by_scikit_learn(name: str, question: Question, y: Floats, predictions: Floats) -> float:
-    scorer = get_scorer(name)  # a copy
-    if question.task == "regression":
-        return scorer(_EchoRegressor(), predictions, y)
+def _by_scikit_learn(name: str, truth: _Truth, predictions: Floats) -> float:
+    if truth.weights is None:
+        return _metric(name, truth, predictions)
+    try:
+        return _metric(name, truth, predictions, sample_weight=truth.weights)
+    except (TypeError, ValueError):  # a few metrics take no weights
+        rows = resampled(truth.weights)
+        return _metric(name, _Truth(truth.question, truth.y[rows], None, truth.threshold), predictions[rows])
+
+
+def _metric(name: str, truth: _Truth, predictions: Floats, **weighting: Floats) -> float:
+    classes = truth.question.classes
+    if not classes:
+        return metrics.get_scorer(name)(_EchoRegressor(), predictions, truth.y, **weighting)
+    # Numbered as their labels sort, so that class 1 is the user's positive class.
+    order = in_label_order(truth.question.target)
+    y, decisions = order.argsort()[truth.y.astype(int)], order.argsort()[truth.decisions(predictions)]
+    probabilities = truth.probabilities(predictions)[:, order]
     if name in _NEED_LABELS:
-        scorer._kwargs["labels"] = np.arange(question.classes)
-    if "zero_division" in signature(scorer._score_func).parameters:
-        scorer._kwargs["zero_division"] = 0  # the default, without its warning
-    return scorer(_EchoClassifier(question.classes), _probabilities(question, predictions), y.astype(int))
+        values = probabilities[:, 1] if classes == 2 else probabilities
+        return _NEED_LABELS[name](y, values, labels=np.arange(classes), **weighting)
+    ratio, _, average = name.partition("_")
+    if ratio in _RATIOS:
+        return _RATIOS[ratio](y, decisions, average=average or "binary", zero_division=0, **weighting)
+    return metrics.get_scorer(name)(_EchoClassifier(decisions, classes), probabilities, y, **weighting)

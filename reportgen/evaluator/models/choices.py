@@ -1,7 +1,7 @@
 """Turn the --model, --param, --method and --scoring options into checked model specifications."""
 
 import ast
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,9 @@ class Model:
     name: str
     spec: ModelSpec
     methods: tuple[Method, ...]
+
+    def lighter(self) -> "Model":
+        return replace(self, spec=self.spec.lighter())
 
     def tuned(self, choice: int | None) -> ModelSpec:
         return self.spec if choice is None else self.spec.with_hyperparameters(self.spec.search_space[choice])

@@ -1,7 +1,7 @@
 """One fit of one model, and its predictions in the shape that every model shares."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any, get_args
 
@@ -13,6 +13,7 @@ from reportgen.evaluator.models.general import substitute_by_prediction
 from reportgen.evaluator.models.inputs.encoding import Training
 from reportgen.evaluator.models.prepare import prepared
 from reportgen.evaluator.models.spec import ModelSpec
+from reportgen.evaluator.models.weights import resampled
 from reportgen.record.importances import Method
 from reportgen.tables.question import Question
 from reportgen.tables.sampling import Floats
@@ -31,6 +32,8 @@ class Fitted:
     form: Form | None
     estimator: Any = None
     """None for a constant predictor."""
+    threshold: float = 0.5
+    """Of two classes, the model decides for code 1 where its probability is over this."""
 
     @property
     def outputs(self) -> int:
@@ -42,12 +45,12 @@ class Fitted:
 
     def has_exact_form(self, x: Floats) -> bool:
         """Whether the form gives the estimator's own predictions on a sample of these rows."""
-        if self.form is None:
-            return False
+        if self.form is None or self.form.tolerance is None:
+            return self.form is not None
         x = x[:_CHECKED_ROWS]
         expected = self.predict_seen(x)
         actual = self.form.substitute(x, 0, x[None, :, :1])[0]
-        tolerance = 1e-10 * np.abs(expected).max()
+        tolerance = self.form.tolerance * np.abs(expected).max()
         return actual.shape == expected.shape and np.allclose(actual, expected, rtol=0, atol=tolerance)
 
     def substitution(self, x: Floats) -> Substitute:
@@ -55,7 +58,8 @@ class Fitted:
         if self.form is not None and self.has_exact_form(x):
             over_seen = self.form.substitute
         else:
-            over_seen = partial(substitute_by_prediction, self.predict_seen)
+            width = sum(len(feature.labels) + 1 for feature in self.question.features)
+            over_seen = partial(substitute_by_prediction, self.predict_seen, width)
 
         def substitute(x: Floats, start: int, donors: Floats) -> tuple[Floats, Floats]:
             own, changed = over_seen(x, start, donors)
@@ -73,18 +77,26 @@ class Fitted:
         return probabilities[..., -self.outputs :]
 
 
-def fit(spec: ModelSpec, question: Question, x: Floats, y: Floats, seed: int) -> Fitted:
+def fit(
+    spec: ModelSpec, question: Question, x: Floats, y: Floats, seed: int, weights: Floats | None = None
+) -> Fitted:
+    adapter, training = spec.adapter, _training(spec, Training(question, x, y), weights, seed)
+    x, y = training.x, training.y
     classes = np.unique(y).astype(int) if question.classes else np.empty(0, int)
     if y.min() == y.max() or not _varies(x):
-        return _constant(question, classes, y)
+        return _constant(training, classes)
     estimator = prepared(spec.estimator, question, classes, seed)
-    adapter, training = spec.adapter, Training(question, x, y)
+    weighting = (
+        {} if training.weights is None else {str(adapter.weight_argument(estimator)): training.weights}
+    )
     encode, inputs = spec.encoding.learn(training)
     tiny = not question.classes and adapter.magnifies_target and y.std() < _TINY_SPREAD
     scale = 2.0 ** -np.frexp(y.std())[1] if tiny else 1.0
     with _openmp().limit(limits=1):
         # Classes are numbered without gaps, which some estimators insist on.
-        adapter.fit(estimator, inputs, np.searchsorted(classes, y) if question.classes else y * scale)
+        adapter.fit(
+            estimator, inputs, np.searchsorted(classes, y) if question.classes else y * scale, **weighting
+        )
 
     def predict(rows: Floats) -> Floats:
         with _openmp().limit(limits=1):
@@ -92,6 +104,17 @@ def fit(spec: ModelSpec, question: Question, x: Floats, y: Floats, seed: int) ->
 
     form = adapter.form(estimator, encode, training, scale)
     return Fitted(question, classes, predict, form, estimator)
+
+
+def _training(spec: ModelSpec, rows: Training, weights: Floats | None, seed: int) -> Training:
+    """The rows with their weights or, for an estimator that takes none, a sample drawn by weight."""
+    if weights is None or weights.min() == weights.max():
+        return rows
+    if spec.adapter.weight_argument(spec.estimator):
+        kept = weights > 0
+        return replace(rows, x=rows.x[kept], y=rows.y[kept], weights=weights[kept] / weights[kept].mean())
+    drawn = resampled(weights, np.random.default_rng(seed).random())
+    return replace(rows, x=rows.x[drawn], y=rows.y[drawn])
 
 
 @cache
@@ -104,12 +127,13 @@ def _varies(x: Floats) -> bool:
     return bool(((x != x[0]) & ~(np.isnan(x) & np.isnan(x[0]))).any())
 
 
-def _constant(question: Question, classes: np.ndarray, y: Floats) -> Fitted:
+def _constant(training: Training, classes: np.ndarray) -> Fitted:
+    question, y = training.question, training.y
     if question.classes:
-        frequencies = (y[:, None] == classes).mean(axis=0)
+        frequencies = np.average(y[:, None] == classes, 0, training.weights)
         value = frequencies[1:] if len(classes) == 2 else frequencies
     else:
-        value = np.array([y[0] + (y - y[0]).mean()])
+        value = np.array([y[0] + np.average(y - y[0], weights=training.weights)])
 
     def predict(x: Floats) -> Floats:
         return np.tile(value, (len(x), 1))
@@ -117,7 +141,7 @@ def _constant(question: Question, classes: np.ndarray, y: Floats) -> Fitted:
     def substitute(x: Floats, start: int, donors: Floats) -> tuple[Floats, Floats]:
         return predict(x), np.tile(value, (donors.shape[2], len(donors), len(x), 1))
 
-    nothing = dict.fromkeys(get_args(Method), lambda x: np.zeros(x.shape[1]))
+    nothing = dict.fromkeys(get_args(Method), lambda x, _: np.zeros(x.shape[1]))
     return Fitted(question, classes, predict, Form(substitute, nothing))
 
 

@@ -9,6 +9,8 @@ from scipy.special import expit, softmax
 from reportgen.record.importances import Method
 from reportgen.tables.sampling import Floats
 
+TOLERANCE = 1e-10
+
 Substitute = Callable[[Floats, int, Floats], tuple[Floats, Floats]]
 """From x, a first column and donors [donors, rows, columns] for the columns from there on, to the
 predictions for x [rows, outputs] and those with each donor in place [columns, donors, rows, outputs]."""
@@ -22,8 +24,10 @@ class Form:
     """Its outputs cover only the classes seen in training, and are one number when those are two."""
 
     substitute: Substitute
-    importances: dict[Method, Callable[[Floats], Floats]]
-    """Each takes the rows to explain, and gives one figure per original column."""
+    importances: dict[Method, Callable[[Floats, Floats | None], Floats]]
+    """Each takes the rows to explain and their weights, and gives one figure per original column."""
+    tolerance: float | None = TOLERANCE
+    """How far it may be from the estimator, relative to the largest prediction. None if surely exact."""
 
 
 def identity(margins: Floats) -> Floats:

@@ -6,13 +6,16 @@ import numpy as np
 
 from reportgen.tables.sampling import Floats
 
-_BATCH_CELLS = 1 << 19
+_BATCH_CELLS = 1 << 21
 
 
 def substitute_by_prediction(
-    predict: Callable[[Floats], Floats], x: Floats, start: int, donors: Floats
+    predict: Callable[[Floats], Floats], width: int, x: Floats, start: int, donors: Floats
 ) -> tuple[Floats, Floats]:
-    """A `Substitute`. A cell that keeps its value, or gets the same donor again, is not predicted again."""
+    """A `Substitute`. A cell that keeps its value, or gets the same donor again, is not predicted again.
+
+    `width` is how many numbers the estimator may make of one row.
+    """
     own = predict(x)
     count, rows, columns = donors.shape
     values = np.concatenate([x[None, :, start : start + columns], donors]).transpose(2, 0, 1)
@@ -26,7 +29,7 @@ def substitute_by_prediction(
     changed = np.empty((columns, count + 1, rows, own.shape[1]))
     changed[:, 0] = own
     new = np.argwhere(is_new)
-    batch_rows = max(256, _BATCH_CELLS // x.shape[1])
+    batch_rows = max(256, _BATCH_CELLS // width)
     for done in range(0, len(new), batch_rows):
         column, position, row = new[done : done + batch_rows].T
         batch = x[row]

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 from sklearn.base import is_classifier
 
 from reportgen.evaluator.models.form import Form, link_between, logistic
@@ -15,20 +16,21 @@ _LINK_ROWS = 16
 
 def linear_form(estimator: Any, design: Design, training: Training) -> Form | None:
     """None unless it has a coefficient for each part of the design, and a row of them for each margin."""
-    widths = [len(block.mean) for block in design.blocks]
+    widths = [block.width for block in design.blocks]
     classes = len(estimator.classes_) if is_classifier(estimator) else 0
     one_against_one = classes > 2 and hasattr(estimator, "support_vectors_")
-    weights = np.atleast_2d(getattr(estimator, "coef_", []))
-    if one_against_one or weights.shape != (classes if classes > 2 else 1, sum(widths)):
+    found = getattr(estimator, "coef_", [])
+    coefficients = np.atleast_2d(found.toarray() if issparse(found) else found)
+    if one_against_one or coefficients.shape != (classes if classes > 2 else 1, sum(widths)):
         return None
     intercept = np.ravel(getattr(estimator, "intercept_", 0.0))
-    by_column = np.split(weights.T, np.cumsum(widths)[:-1])
-    by_level = [block.level_parts() @ part for block, part in zip(design.blocks, by_column, strict=True)]
+    by_column = np.split(coefficients.T, np.cumsum(widths)[:-1])
+    by_level = [design.level_terms(block, part) for block, part in zip(design.blocks, by_column, strict=True)]
     sample = design(training.x[:_LINK_ROWS])
     link = (
         logistic
         if classes
-        else link_between(sample @ weights.T + intercept, estimator.predict(sample).reshape(-1, 1))
+        else link_between(sample @ coefficients.T + intercept, estimator.predict(sample).reshape(-1, 1))
     )
 
     def term(column: int, values: Floats) -> Floats:
@@ -40,7 +42,7 @@ def linear_form(estimator: Any, design: Design, training: Training) -> Form | No
         return result
 
     def substitute(x: Floats, start: int, donors: Floats) -> tuple[Floats, Floats]:
-        margins = design(x) @ weights.T + intercept
+        margins = design(x) @ coefficients.T + intercept
         changed = np.empty((donors.shape[2], len(donors), *margins.shape))
         for index, result in enumerate(changed):
             column = start + index
@@ -48,12 +50,14 @@ def linear_form(estimator: Any, design: Design, training: Training) -> Form | No
         changed += margins
         return link(margins), link(changed)
 
-    def coefficient(_: Floats) -> Floats:
+    def coefficient(*_: Floats | None) -> Floats:
         # The spread of the term is |coefficient| for a lone standardised input, and extends it to a block
         # of indicators in a way that does not depend on their order.
-        return np.sqrt([np.mean(term(column, values) ** 2) for column, values in enumerate(training.x.T)])
+        squares = ((term(column, values) ** 2).mean(axis=1) for column, values in enumerate(training.x.T))
+        return np.sqrt([np.average(each, weights=training.weights) for each in squares])
 
-    def shap(x: Floats) -> Floats:
-        return np.array([np.abs(term(column, values)).mean() for column, values in enumerate(x.T)])
+    def shap(x: Floats, weights: Floats | None) -> Floats:
+        sizes = (np.abs(term(column, values)).mean(axis=1) for column, values in enumerate(x.T))
+        return np.array([np.average(each, weights=weights) for each in sizes])
 
     return Form(substitute, {"coefficient": coefficient, "shap": shap})

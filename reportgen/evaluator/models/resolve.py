@@ -35,6 +35,8 @@ def resolve_model(
         spec = spec.with_hyperparameters(hyperparameters)
         if hyperparameters or not isinstance(model, str):
             spec = _tried(spec, question, x, y)
+        if isinstance(model, str) and hyperparameters.keys().isdisjoint(dict(spec.adapter.lighter)):
+            spec = replace(spec, shortcuts=spec.adapter.lighter)
         return replace(spec, search_space=spec.adapter.search_space(spec.estimator))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from reportgen.evaluator.models.adapters import adapter_for
-from reportgen.evaluator.models.adapters.base import Adapter
+from reportgen.evaluator.models.adapters.base import Adapter, parts
 from reportgen.evaluator.models.inputs.encoding import Encoding
 from reportgen.record.base import Scalar
 from reportgen.record.importances import Method
@@ -28,6 +28,8 @@ class ModelSpec:
     """The first set is the model as it stands."""
     chosen: frozenset[str] = frozenset()
     """Hyperparameters that are recorded even where they equal the estimator's default."""
+    shortcuts: tuple[tuple[str, Any], ...] = ()
+    """The hyperparameters that `lighter` may set."""
 
     @property
     def adapter(self) -> Adapter:
@@ -47,6 +49,19 @@ class ModelSpec:
                 # JSON has no infinity.
                 recorded[name] = str(value) if isinstance(value, float) and not np.isfinite(value) else value
         return recorded
+
+    @property
+    def versions(self) -> dict[str, str]:
+        """Of the libraries that it comes from, besides scikit-learn."""
+        found = (adapter_for(part).versions() for part in parts(self.estimator).values())
+        return {library: version for each in found for library, version in each.items()}
+
+    def lighter(self) -> "ModelSpec":
+        """A quicker variant of a named model. What the user has chosen stays as it is."""
+        if not self.shortcuts:
+            return self
+        spec = self.with_hyperparameters(dict(self.shortcuts))
+        return replace(spec, search_space=spec.adapter.search_space(spec.estimator))
 
     def with_hyperparameters(self, hyperparameters: Mapping[str, Any]) -> "ModelSpec":
         copy = self.adapter.copy

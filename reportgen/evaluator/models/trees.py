@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.evaluator.models.form import Form, Link, identity
+from reportgen.evaluator.models.form import TOLERANCE, Form, Link, identity
 from reportgen.evaluator.models.inputs.codes import Codes
 from reportgen.evaluator.models.kernels.substitution import substitute
 from reportgen.evaluator.models.kernels.trees import LEAF, NUMERIC, Trees, summable
@@ -19,6 +19,7 @@ class Flat(NamedTuple):
     divisor: float = 1.0
     offset: Floats | float = 0.0
     link: Link = identity
+    tolerance: float | None = TOLERANCE
 
 
 def tree_form(flat: Flat, codes: Codes, target_scale: float) -> Form:
@@ -31,14 +32,13 @@ def tree_form(flat: Flat, codes: Codes, target_scale: float) -> Form:
         own, changed = substitute(flat.trees, codes.numbers(x), start, codes.numbers(donors, start))
         return finish(own), finish(changed)
 
-    def shap(x: Floats) -> Floats:
+    def shap(x: Floats, weights: Floats | None) -> Floats:
         from reportgen.evaluator.models.kernels.shapley import shap_values
 
-        return (
-            np.abs(shap_values(flat.trees, codes.numbers(x))).mean(axis=(0, 2)) / flat.divisor / target_scale
-        )
+        sizes = np.abs(shap_values(flat.trees, codes.numbers(x))).mean(axis=2)
+        return np.average(sizes, 0, weights) / flat.divisor / target_scale
 
-    return Form(predictions, {"impurity": lambda _: flat.impurity, "shap": shap})
+    return Form(predictions, {"impurity": lambda *_: flat.impurity, "shap": shap}, flat.tolerance)
 
 
 def join(

@@ -121,3 +121,14 @@ print(sorted({"numba", "sklearn.ensemble"} & set(sys.modules)))
         [sys.executable, "-c", script], cwd=pytestconfig.rootpath, capture_output=True, text=True
     )
     assert done.stdout.strip() == "[]", done.stderr
+
+
+def test_only_a_named_model_gets_lighter_and_only_in_what_the_user_left_open():
+    lighter = resolved("random-forest", max_depth=4).lighter().hyperparameters
+    assert (lighter["n_estimators"], lighter["max_depth"]) == (20, 4)
+    for spec in (
+        resolved("random-forest", n_estimators=7),
+        resolved("gradient-boosting", max_iter=3),
+        resolved(RandomForestClassifier(3)),
+    ):
+        assert spec.lighter().hyperparameters == spec.hyperparameters

@@ -1,12 +1,15 @@
 """What an adapter does, and how it is done for an estimator that we know nothing of."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from sklearn.base import clone
+from sklearn.utils import get_tags
+from sklearn.utils.validation import has_fit_parameter
 
 from reportgen.evaluator.models.form import Form
 from reportgen.evaluator.models.inputs.codes import AsCodes, Codes
-from reportgen.evaluator.models.inputs.design import AsDesign, Design
+from reportgen.evaluator.models.inputs.design import AsDesign, Design, is_wide
 from reportgen.evaluator.models.inputs.encoding import Encoder, Encoding, Training
 from reportgen.evaluator.models.inputs.frame import AsFrame
 from reportgen.evaluator.models.linear import linear_form
@@ -35,6 +38,11 @@ def each(name: str, *values: Any) -> list[Hyperparameters]:
     return [{name: value} for value in values]
 
 
+def _designs(estimator: Any, question: Question) -> list[Encoding]:
+    sparse = is_wide(question) and get_tags(estimator).input_tags.sparse
+    return [AsDesign(sparse=True), AsDesign()] if sparse else [AsDesign()]
+
+
 class Adapter:
     package = "sklearn"
     classes: tuple[str, ...] = ()
@@ -43,11 +51,17 @@ class Adapter:
     """What --model calls the adapter's `recipe`, if it has one."""
     methods: tuple[Method, ...] = ("permutation",)
     """Those that are expected. A trial fit settles them for the user's own estimator."""
+    lighter: tuple[tuple[str, Any], ...] = ()
+    """Hyperparameters that together make the named model quicker and a little rougher."""
     magnifies_target = False
     """Whether the library takes a tiny spread of the target for none, whatever its unit."""
 
     def recognises(self, estimator: Any) -> bool:
         return not set(self.classes).isdisjoint(lineage(estimator, self.package))
+
+    def versions(self) -> dict[str, str]:
+        """Of the library, unless it is scikit-learn, which every record lists."""
+        return {} if self.package == "sklearn" else {self.package: import_module(self.package).__version__}
 
     def recipe(self, question: Question) -> tuple[Any, Hyperparameters]:
         """The named model: an estimator, and the hyperparameters that we set on it."""
@@ -59,21 +73,25 @@ class Adapter:
     def encodings(self, estimator: Any, question: Question) -> list[Encoding]:
         """The inputs to try, from the closest to the user's table to the one that anything accepts."""
         if not any("Pipeline" in lineage(part) for part in parts(estimator).values()):
-            return [AsDesign()]
+            return _designs(estimator, question)
         has_dates = any(feature.kind == "date" for feature in question.features)
         frames = [
             AsFrame(fill_missing, fill_unseen, dates_as_days)
             for dates_as_days in ([False, True] if has_dates else [False])
             for fill_missing, fill_unseen in [(False, False), (False, True), (True, True)]
         ]
-        return [*frames, AsDesign()]
+        return [*frames, *_designs(estimator, question)]
 
     def settings(self, estimator: Any, seed: int) -> Hyperparameters:
         """What makes one fit seeded, quiet and single-threaded, where scikit-learn's names do not."""
         return {}
 
-    def fit(self, estimator: Any, inputs: Any, y: Floats) -> None:
-        estimator.fit(inputs, y)
+    def weight_argument(self, estimator: Any) -> str | None:
+        """The argument of `fit` that takes the rows' weights, if there is one."""
+        return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None
+
+    def fit(self, estimator: Any, inputs: Any, y: Floats, **arguments: Any) -> None:
+        estimator.fit(inputs, y, **arguments)
 
     def form(self, estimator: Any, encoder: Encoder, training: Training, target_scale: float) -> Form | None:
         """The inside of the fitted estimator, if we can read it."""

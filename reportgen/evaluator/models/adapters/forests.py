@@ -6,7 +6,8 @@ import numpy as np
 from sklearn.base import is_classifier
 
 from reportgen.evaluator.models.adapters.base import Hyperparameters, TreeAdapter, each
-from reportgen.evaluator.models.form import identity, shares
+from reportgen.evaluator.models.adapters.growing import grow, is_plain
+from reportgen.evaluator.models.form import TOLERANCE, identity, shares
 from reportgen.tables.question import Question
 from reportgen.tables.sampling import Floats
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 class Forests(TreeAdapter):
     classes = ("ForestClassifier", "ForestRegressor")
     name = "random-forest"
+    lighter = (("n_estimators", 20),)
     magnifies_target = True
 
     def recipe(self, question: Question) -> tuple[Any, Hyperparameters]:
@@ -34,6 +36,12 @@ class Forests(TreeAdapter):
             "max_samples": 0.5,
         }
 
+    def fit(self, estimator: Any, inputs: Any, y: Floats, **arguments: Any) -> None:
+        if is_plain(estimator):
+            grow(estimator, inputs, y, **arguments)
+        else:
+            estimator.fit(inputs, y, **arguments)
+
     def alternatives(self, estimator: Any) -> list[Hyperparameters]:
         return [
             {"min_samples_leaf": leaf, "max_features": features}
@@ -41,7 +49,8 @@ class Forests(TreeAdapter):
         ]
 
     def flatten(self, estimator: Any) -> "Flat":
-        return _averaged(estimator.estimators_)
+        # Its trees are public and its prediction is their mean, so no fit needs the slow comparison.
+        return _averaged(estimator.estimators_)._replace(tolerance=None if is_plain(estimator) else TOLERANCE)
 
 
 class SingleTree(TreeAdapter):

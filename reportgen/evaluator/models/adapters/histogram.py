@@ -9,6 +9,7 @@ from reportgen.evaluator.models.adapters.boosting import Boosting, link_of
 from reportgen.evaluator.models.form import shares
 from reportgen.evaluator.models.inputs.codes import AsCodes
 from reportgen.evaluator.models.inputs.encoding import Encoding
+from reportgen.rules import models as rules
 from reportgen.tables.question import Question
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 class Histogram(Boosting):
     classes = ("BaseHistGradientBoosting",)
     name = "gradient-boosting"
+    lighter = (("max_iter", 30), ("learning_rate", 0.2))
 
     def recipe(self, question: Question) -> tuple[Any, Hyperparameters]:
         from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
@@ -27,7 +29,8 @@ class Histogram(Boosting):
         return boosting, {"early_stopping": False, "max_leaf_nodes": 15, "l2_regularization": 1.0}
 
     def encodings(self, estimator: Any, question: Question) -> list[Encoding]:
-        return [AsCodes(single_precision=False, native_levels=estimator.max_bins - 1, frame_names=".*")]
+        native = min(rules.MAX_NATIVE_CATEGORIES, estimator.max_bins - 1)
+        return [AsCodes(single_precision=False, native_levels=native, frame_names=".*")]
 
     def flatten(self, estimator: Any) -> "Flat":
         from reportgen.evaluator.models.trees import Flat, join

@@ -9,6 +9,11 @@ from reportgen.evaluator.models.adapters.base import Adapter, Hyperparameters
 class Pipelines(Adapter):
     classes = ("Pipeline",)
 
+    def weight_argument(self, estimator: Any) -> str | None:
+        step, last = estimator.steps[-1]
+        argument = adapters.adapter_for(last).weight_argument(last)
+        return argument and f"{step}__{argument}"
+
     def search_space(self, estimator: Any) -> list[Hyperparameters]:
         step, last = estimator.steps[-1]
         space = adapters.adapter_for(last).search_space(last)

@@ -35,7 +35,9 @@ class AsCodes:
             if 0 < levels <= self.native_levels:
                 native.add(index)
             elif levels >= MIN_LEVELS:
-                lookups[index], numbers[:, index] = level_means(numbers[:, index], outcomes, levels + 1)
+                lookups[index], numbers[:, index] = level_means(
+                    numbers[:, index], outcomes, levels + 1, training.weights
+                )
         largest = np.fmax.reduce(np.abs(numbers), axis=0, initial=0.0)
         magnification = 2.0 ** np.clip(-np.frexp(largest)[1], 0, 200)
         codes = Codes(question, self, fill, magnification, frozenset(native), lookups)

@@ -18,6 +18,8 @@ class Training:
     question: Question
     x: Floats
     y: Floats
+    weights: Floats | None = None
+    """Positive, with a mean of 1. None when all rows weigh the same."""
 
     def typical_values(self) -> Floats:
         """Per column, the most frequent code or the median; 0 where there are no values."""

@@ -10,7 +10,9 @@ FOLDS = 5
 PRIOR_ROWS = 5
 
 
-def level_means(codes: Floats, outcomes: Floats, levels: int) -> tuple[Floats, Floats]:
+def level_means(
+    codes: Floats, outcomes: Floats, levels: int, weights: Floats | None = None
+) -> tuple[Floats, Floats]:
     """Each code's mean outcome, in standard deviations; and each training row's, without its own fold.
 
     A row that had helped to set its own value would let trees overfit a random column. `outcomes` is rows by
@@ -18,17 +20,18 @@ def level_means(codes: Floats, outcomes: Floats, levels: int) -> tuple[Floats, F
     """
     present = np.flatnonzero(~np.isnan(codes))
     members, own = codes[present].astype(np.intp), np.full(len(codes), np.nan)
-    centred = outcomes[present] - outcomes[present].mean(axis=0)
-    counts = np.bincount(members, minlength=levels)
+    weights = np.ones(len(present)) if weights is None else weights[present]
+    centred = outcomes[present] - np.average(outcomes[present], 0, weights)
+    counts = np.bincount(members, weights, levels)
     # With several classes, follow the direction in which the levels differ most.
-    sums = np.column_stack([np.bincount(members, outcome, levels) for outcome in centred.T])
+    sums = np.column_stack([np.bincount(members, weights * outcome, levels) for outcome in centred.T])
     direction = np.linalg.svd(sums / np.sqrt(counts + PRIOR_ROWS)[:, None], full_matrices=False)[2][0]
     outcome = centred @ direction
     outcome /= outcome.std() or 1
 
     def means(rows: np.ndarray) -> Floats:
-        totals = np.bincount(members[rows], outcome[rows], levels)
-        return totals / (np.bincount(members[rows], minlength=levels) + PRIOR_ROWS)
+        totals = np.bincount(members[rows], (weights * outcome)[rows], levels)
+        return totals / (np.bincount(members[rows], weights[rows], levels) + PRIOR_ROWS)
 
     everyone = np.arange(len(present))
     for fold in np.array_split(everyone, FOLDS):
