@@ -2,11 +2,74 @@
 
 from typing import Literal
 
-from reportgen.record.base import Part
+from reportgen.record.base import Bin, Count, Metric, Part, Share
 
-EffectCode = Literal["reversed"]
-EffectCause = Literal["link"]
+EffectCode = Literal[
+    "effects-gone", "effects-shrunk", "effects-sharpened", "interaction",
+    "too-predictable", "less-predictable", "target-spread",
+    "group-missing", "group-outcome", "group-effects",
+]  # fmt: skip
+EffectCause = Literal["smaller", "weaker", "stronger", "opposite"]
+EffectUnit = Literal["odds", "deviations"]
+# In these findings, `feature` and `where` define a group of rows.
+GROUP_CODES = ("group-missing", "group-outcome", "group-effects")
+
+
+class EffectSize(Part):
+    """How the outcome differs between two levels or ranges of a column, with the other columns held equal."""
+
+    target: str
+    outcome: str | None = None
+    """The class whose odds are meant, if it may be named."""
+    feature: str
+    where: Bin
+    versus: Bin
+    unit: EffectUnit
+    real: Metric
+    synthetic: Metric
+
+
+class Firmness(Part):
+    """The smallest faults in one target that the audit would probably have caught."""
+
+    target: str
+    unit: EffectUnit
+    effect: float
+    """The change in the effect of a column that splits the rows in half."""
+    group: Share | None
+    """The share of the rows in a group whose effects are erased. Null if no minority is large enough."""
+
+
+class Subgroup(Part):
+    """One group of a column that --subgroup names. The figures are null if it is too small to judge."""
+
+    target: str
+    column: str
+    where: Bin
+    outcome: str | None = None
+    real_share: Metric
+    """Its interval is the range in which another real sample of the synthetic table's size would fall."""
+    synthetic_share: Share
+    real_outcome: Metric | None = None
+    """The share of the class, or the mean of the target, with the same kind of range."""
+    synthetic_outcome: float | None = None
+    score_name: Literal["auc", "r2"]
+    score: Metric | None = None
+    """Of a regression fitted on synthetic rows, on the group's real rows."""
+    agreement: Metric | None = None
+    """Of that regression's predictions with those of one fitted on real rows."""
 
 
 class Effects(Part):
     """What the direct test measured."""
+
+    real_rows: Count
+    synthetic_rows: Count
+    """With `real_rows`, how many it used."""
+    firmness: list[Firmness] = []
+    """One for each target that could be tested."""
+    missing_group: Share | None = None
+    """The share of the rows in the smallest group whose absence would probably have been caught."""
+    sizes: list[EffectSize] = []
+    """For named targets: the effects with a finding, then the strongest."""
+    subgroups: list[Subgroup] = []

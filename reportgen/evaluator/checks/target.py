@@ -1,14 +1,18 @@
 """Whether each target's own values are like the real ones."""
 
 import numpy as np
-from scipy import stats
+from scipy import special
 
 from reportgen.evaluator.checks.check import Result
+from reportgen.evaluator.checks.effects.design import Design, design_of
+from reportgen.evaluator.checks.effects.pool import Pool
 from reportgen.evaluator.publish import nameable_classes
+from reportgen.evaluator.study.caps import caps
 from reportgen.evaluator.study.examples import Examples, examples
 from reportgen.evaluator.study.study import Study
 from reportgen.record.findings import Cause, Finding, Severity
 from reportgen.rules import target as rules
+from reportgen.tables.question import Question
 from reportgen.tables.sampling import Floats, Rows
 from reportgen.tables.table import Table
 
@@ -18,25 +22,37 @@ def check_targets(study: Study, table: Table) -> Result:
         [
             finding.model_copy(update={"target": question.target.name})
             for question in study.questions_for(table)
-            for finding in _findings(examples(study, question, study.real), examples(study, question, table))
+            for finding in _findings(design_of(study, table), question)
         ]
     )
 
 
-def _findings(real: Examples, synthetic: Examples) -> list[Finding]:
-    classes = real.question.classes
-    if not classes:
-        return _level_shift(real.known_y, synthetic.known_y)
-    counts, theirs = (
-        np.bincount(side.known_y.astype(np.intp), minlength=classes) for side in (real, synthetic)
-    )
-    missing = _missing_classes(counts, theirs, nameable_classes(real.study, real.question))
+def _findings(design: Design, question: Question) -> list[Finding]:
+    study, values = design.study, design.values(question.target)
+    known = values < question.classes if question.classes else ~np.isnan(values)
+    pool, y = design.pool.only(known), np.where(known, values, 0).clip(*caps(study, question.target))
+    # Each target is tested twice, and on both sides.
+    bar = float(-special.ndtri(rules.ERROR_RATE / len(study.questions) / 4))
+    comparable = min(pool.counts()) > 0
+    if not question.classes:
+        return [*_level_shift(pool, y, bar), *_spread_change(pool, y, bar)] if comparable else []
+    synthetic = examples(study, question, design.table)
+    counts, theirs = _units_by_class(examples(study, question, study.real)), _units_by_class(synthetic)
+    missing = _missing_classes(counts, theirs, nameable_classes(study, question), len(study.questions))
     # A missing class shifts the shares too, and is the better name for it.
-    shift = [] if missing and missing[0].severity == "critical" else _share_shift(counts, theirs)
+    shifted = comparable and not (missing and missing[0].severity == "critical")
+    shift = _share_shift(design, question, pool, y, bar) if shifted else []
     return [*missing, *shift, *_unknown_classes(counts, synthetic)]
 
 
-def _missing_classes(counts: Rows, theirs: Rows, public: dict[int, str]) -> list[Finding]:
+def _units_by_class(side: Examples) -> Rows:
+    classes, units = side.question.classes, side.table.sampling.units_of(side.rows)
+    return np.bincount(
+        np.unique(units * classes + side.y[side.rows].astype(np.intp)) % classes, minlength=classes
+    )
+
+
+def _missing_classes(counts: Rows, theirs: Rows, public: dict[int, str], targets: int) -> list[Finding]:
     missing = np.flatnonzero(theirs == 0)
     if not len(missing):
         return []
@@ -44,8 +60,12 @@ def _missing_classes(counts: Rows, theirs: Rows, public: dict[int, str]) -> list
     chances = (counts.sum() / (counts.sum() + theirs.sum())) ** counts
     by_luck = chances[chances > rules.UNLIKELY].sum()
     # The more classes could go missing by luck, the more it takes to blame any one.
-    lost = missing[chances[missing] * max((chances > rules.UNLIKELY).sum(), 1) < rules.UNLIKELY]
-    if len(missing) > 1 and by_luck and stats.poisson.sf(len(missing) - 1, by_luck) < rules.VERY_UNLIKELY:
+    lost = missing[chances[missing] * max((chances > rules.UNLIKELY).sum(), 1) < rules.UNLIKELY / targets]
+    if (
+        len(missing) > 1
+        and by_luck
+        and special.pdtrc(len(missing) - 1, by_luck) < rules.VERY_UNLIKELY / targets
+    ):
         lost = missing
     fatal = len(missing) == len(counts) - 1 or (counts[lost] / counts.sum() >= rules.COMMON_CLASS_SHARE).any()
     severity: Severity = "note" if not len(lost) else "critical" if fatal else "warning"
@@ -71,19 +91,45 @@ def _unknown_classes(counts: Rows, synthetic: Examples) -> list[Finding]:
     return [Finding(code="unknown-class", severity=severity, share=share)]
 
 
-def _share_shift(counts: Rows, theirs: Rows) -> list[Finding]:
-    shares = np.array([counts / counts.sum(), theirs / theirs.sum()])
-    moved, cases = np.abs(shares[0] - shares[1]).sum() / 2, 1 - shares[:, 0]
-    large = moved > rules.SHIFT_SHARE or cases.max() > rules.SHIFT_CASE_FACTOR * cases.min()
-    if not large or stats.chi2_contingency([counts, theirs]).pvalue > rules.VERY_UNLIKELY:
+def _share_shift(design: Design, question: Question, pool: Pool, y: Floats, bar: float) -> list[Finding]:
+    members = (y == np.arange(question.classes)[:, None]).astype(np.float32).T
+    real, synthetic = pool.means(members)
+    gaps = np.abs(synthetic - real)
+    odds = np.exp(np.ptp(special.logit(np.clip([real[0], synthetic[0]], 1e-6, 1 - 1e-6))))
+    large = (
+        gaps.sum() / 2 > rules.SHIFT_SHARE or gaps.max() > rules.SHIFT_CLASS_SHARE or odds > rules.SHIFT_ODDS
+    )
+    if not large or pool.joint_difference(members) < bar:
         return []
-    return [Finding(code="target-shift", severity="warning", cause="shares", share=round(moved, 3))]
+    code = 1 if question.classes == 2 else int(gaps.argmax())
+    label = nameable_classes(design.study, question).get(code)
+    sizes = {"real": round(real[code], 4), "synthetic": round(synthetic[code], 4), "unit": "share"}
+    shift = Finding(code="target-shift", severity="warning", cause="shares", share=round(gaps.sum() / 2, 3))
+    return [shift.model_copy(update={"outcome": label, **sizes}) if label else shift]
 
 
-def _level_shift(real: Floats, synthetic: Floats) -> list[Finding]:
-    shift = (synthetic.mean() - real.mean()) / real.std()
-    error = np.sqrt(1 / len(real) + 1 / len(synthetic))
-    if abs(shift) < max(rules.SHIFT_DEVIATIONS, stats.norm.isf(rules.VERY_UNLIKELY / 2) * error):
+def _level_shift(pool: Pool, y: Floats, bar: float) -> list[Finding]:
+    (real, synthetic), spread = pool.means(y), pool.spread(y)
+    if not spread:
+        return []
+    shift, sureness = (synthetic - real) / spread, pool.difference((y[:, None] - real) / spread)[0]
+    if abs(shift) < rules.SHIFT_DEVIATIONS or abs(sureness) < bar:
         return []
     cause: Cause = "higher" if shift > 0 else "lower"
     return [Finding(code="target-shift", severity="warning", cause=cause, ratio=round(abs(shift), 2))]
+
+
+def _spread_change(pool: Pool, y: Floats, bar: float) -> list[Finding]:
+    """By the mean distance from the table's own mean, which a long tail sways less than a variance."""
+    side = pool.synthetic.astype(int)
+    deviations = y - pool.means(y)[side]
+    real, synthetic = pool.means(np.abs(deviations))
+    if not real or rules.SPREAD_KEPT <= synthetic / real <= 1 / rules.SPREAD_KEPT:
+        return []
+    # The mean is itself estimated, and in a skewed column its error moves the distances with it.
+    scores = np.abs(deviations) - pool.means(np.sign(deviations))[side] * deviations
+    if abs(pool.difference(scores[:, None] / real)[0]) < bar:
+        return []
+    kept = round(synthetic / real, 2)
+    severity: Severity = "warning" if kept else "critical"
+    return [Finding(code="target-spread", severity=severity, real=1, synthetic=kept, unit="times")]

@@ -1,0 +1,137 @@
+"""What the record shows of the direct test: how firm it is, the effects' sizes, and the named groups."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from reportgen.evaluator.checks.effects.columns import holding
+from reportgen.evaluator.checks.effects.curves import curves_of
+from reportgen.evaluator.checks.effects.design import Column, Design
+from reportgen.evaluator.checks.effects.groups import judged_groups, possible_groups
+from reportgen.evaluator.checks.effects.outcome import Outcome
+from reportgen.evaluator.checks.effects.pool import Pool, critical, unit_sums
+from reportgen.record.base import Metric
+from reportgen.record.effects import Effects, EffectSize, Firmness, Subgroup
+from reportgen.record.findings import Finding
+from reportgen.rules import effects as rules
+from reportgen.tables.sampling import Floats
+
+MAX_SIZES = 12
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Those of one target."""
+
+    firmness: Firmness
+    sizes: list[EffectSize]
+    subgroups: list[Subgroup]
+
+
+def figures_of(outcomes: list[Outcome], findings: list[Finding]) -> Figures:
+    named = not outcomes[0].design.study.whole_table
+    return Figures(_firmness(outcomes[0]), _sizes(outcomes, findings) if named else [], [])
+
+
+def effects_of(design: Design, features: list[Column], figures: list[Figures]) -> Effects:
+    return Effects(
+        real_rows=len(design.rows[0]),
+        synthetic_rows=len(design.rows[1]),
+        firmness=[each.firmness for each in figures],
+        missing_group=_smallest_missing_group(design.pool, possible_groups(features)),
+        sizes=[size for each in figures for size in each.sizes],
+        subgroups=[group for each in figures for group in each.subgroups],
+    )
+
+
+def _probably(bar: float) -> float:
+    """How many standard errors a difference needs, to pass this bar in most audits."""
+    return bar + float(special.ndtri(rules.POWER))
+
+
+def _variance_of_difference(pool: Pool, scores: Floats) -> float:
+    """Between the tables' means of scores that average 0."""
+    weighted = (pool.weights * scores)[:, None]
+    return sum(
+        float((unit_sums(weighted[side], pool.units[side]) ** 2).sum() / pool.weights[side].sum() ** 2)
+        for side in pool.sides
+    )
+
+
+def _firmness(outcome: Outcome) -> Firmness:
+    pool, (residuals, slopes) = outcome.pool, outcome.blind
+    slope = float(np.average(slopes, weights=pool.weights))
+    error = 2 * np.sqrt(_variance_of_difference(pool, residuals)) / slope
+    sure = _probably(outcome.critical(rules.MAIN_EFFECTS_SHARE, len(outcome.features))) * error
+    least = max(outcome.least_change, rules.MIN_OUTCOME_CHANGE * outcome.spread / slope)
+    effect = max(sure, _probably(least / error) * error) if error else least
+    return Firmness(
+        target=outcome.question.target.name,
+        unit=outcome.unit,
+        effect=outcome.shown(effect),
+        group=_smallest_erased_group(outcome),
+    )
+
+
+def _smallest_erased_group(outcome: Outcome) -> float | None:
+    """Erasing a group's effects takes away the covariance of its outcome with the prediction."""
+    pool, centred = outcome.pool, outcome.centred(outcome.prediction[:, None])[:, 0]
+    erased = outcome.y - pool.means(outcome.y)[0]
+    covariance = pool.means(erased * centred)[0]
+    # In the synthetic rows of such a group, the outcome is unrelated to the prediction.
+    scores = np.where(pool.synthetic, outcome.spread, outcome.blind[0]) * centred
+    scores[pool.synthetic] *= np.sign(outcome.blind[0][pool.synthetic])
+    bar = _probably(outcome.critical(rules.GROUP_EFFECTS_SHARE, len(judged_groups(outcome))))
+    if 2 * covariance < rules.MIN_DEVIATIONS_CHANGE * outcome.spread:
+        return None
+    share = bar**2 * _variance_of_difference(pool, scores) / covariance**2
+    share = max(share, 1.5 * rules.MIN_GROUP_UNITS / min(pool.counts()))
+    return float(f"{share:.2g}") if share < 0.5 else None
+
+
+def _smallest_missing_group(pool: Pool, groups: int) -> float | None:
+    """A group of n real units and no synthetic ones is about √n standard errors short, at equal sizes."""
+    bar = critical(rules.GROUP_SIZES_SHARE, groups) ** 2 / min(pool.counts())
+    units = pool.counts()[0]
+    share = max(_probably(np.sqrt(bar * units)) * np.sqrt(bar / units), rules.MIN_GROUP_SHARE)
+    return float(f"{share:.2g}") if groups and share < 0.5 else None
+
+
+def _sizes(outcomes: list[Outcome], findings: list[Finding]) -> list[EffectSize]:
+    """For each column, the two groups that its finding names, or else those with the surest real effect."""
+    flagged = {finding.feature: finding for finding in findings if finding.versus}
+    ranked = []
+    for name in dict.fromkeys([*flagged, *(column.name for column in outcomes[0].model)]):
+        finding, column = flagged.get(name), outcomes[0].design.columns[name or ""]
+        outcome = next((each for each in outcomes if finding and each.label == finding.outcome), outcomes[0])
+        curves = curves_of(holding(outcome, [column]), column, finding.names if finding else ())
+        if curves is None:
+            continue
+        changes = {
+            (where, versus): curves.change(curves.pair(first, second))
+            for first, second in [*curves.pairs(), *(pair[::-1] for pair in curves.pairs() if finding)]
+            for where, versus in [(curves.groups[first].where, curves.groups[second].where)]
+            if finding is None or (where, versus) == (finding.where, finding.versus)
+        }
+        if changes:
+            (where, versus), change = max(
+                changes.items(), key=lambda item: abs(item[1].real) / item[1].real_error
+            )
+            size = EffectSize(
+                target=outcome.question.target.name,
+                outcome=outcome.label,
+                feature=column.name,
+                where=where,
+                versus=versus,
+                unit=outcome.unit,
+                real=_interval(outcome, change.real, change.real_error),
+                synthetic=_interval(outcome, change.synthetic, change.synthetic_error),
+            )
+            ranked.append((finding is None, -abs(change.real) / change.real_error, size))
+    return [size for *_, size in sorted(ranked, key=lambda each: each[:2])[:MAX_SIZES]]
+
+
+def _interval(outcome: Outcome, size: float, error: float) -> Metric:
+    value, low, high = (outcome.shown(size + 1.96 * error * side) for side in (0, -1, 1))
+    return Metric(value=value, low=low, high=high)
