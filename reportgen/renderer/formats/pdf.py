@@ -19,6 +19,25 @@ RECORD_NAME = "audit.json"
 _OPTIONS = {"pdf_variant": "pdf/a-3u", "pdf_tags": True}
 # PDF/A forbids smoothing a picture, which WeasyPrint otherwise asks viewers to do.
 _ARCHIVAL_STYLE = "* { image-rendering: crisp-edges }"
+# WeasyPrint declares one standard at a time. PDF/A allows a second claim if its schema is described.
+_ACCESSIBILITY_CLAIM = b"""
+<rdf:Description rdf:about="" xmlns:pdfuaid="http://www.aiim.org/pdfua/ns/id/" pdfuaid:part="1"/>
+<rdf:Description rdf:about="" xmlns:pdfaExtension="http://www.aiim.org/pdfa/ns/extension/"
+  xmlns:pdfaSchema="http://www.aiim.org/pdfa/ns/schema#"
+  xmlns:pdfaProperty="http://www.aiim.org/pdfa/ns/property#">
+<pdfaExtension:schemas><rdf:Bag><rdf:li rdf:parseType="Resource">
+<pdfaSchema:schema>PDF/UA identification</pdfaSchema:schema>
+<pdfaSchema:namespaceURI>http://www.aiim.org/pdfua/ns/id/</pdfaSchema:namespaceURI>
+<pdfaSchema:prefix>pdfuaid</pdfaSchema:prefix>
+<pdfaSchema:property><rdf:Seq><rdf:li rdf:parseType="Resource">
+<pdfaProperty:name>part</pdfaProperty:name>
+<pdfaProperty:valueType>Integer</pdfaProperty:valueType>
+<pdfaProperty:category>internal</pdfaProperty:category>
+<pdfaProperty:description>The part of ISO 14289 that the file meets</pdfaProperty:description>
+</rdf:li></rdf:Seq></pdfaSchema:property>
+</rdf:li></rdf:Bag></pdfaExtension:schemas>
+</rdf:Description>
+"""
 _EPOCH = "SOURCE_DATE_EPOCH"
 _SUMMARY_SIZES = (10, 9.4, 8.8, 8.2, 7.5, 6.8)
 
@@ -39,8 +58,20 @@ def pdf(record: Record, page: str) -> bytes:
         created=created,
         modified=created,
     )
+    _make_accessible(document)
     with _clock_stopped_at(created):
         return _write(document, attachments=[attachment], **_OPTIONS)
+
+
+def _make_accessible(document: Any) -> None:
+    """Meet PDF/UA, and say so."""
+    # Each element inside a link would get a link of its own, with no tag.
+    for page in document.pages:
+        page.links = [(*link, box) for *link, box in page.links if box.element_tag == "a"]
+    # The `xmp_metadata` option would add a second RDF block, and validators read only the first.
+    metadata = document.metadata
+    generate, end = metadata.generate_rdf_metadata, b"</rdf:RDF>"
+    metadata.generate_rdf_metadata = lambda *given: generate(*given).replace(end, _ACCESSIBILITY_CLAIM + end)
 
 
 @contextlib.contextmanager

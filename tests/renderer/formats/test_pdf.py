@@ -115,7 +115,7 @@ def test_without_pango_only_the_pdf_is_refused_and_quietly(monkeypatch, capsys):
         return real_import(name, *arguments, **keywords)
 
     monkeypatch.setattr(builtins, "__import__", without_pango)
-    with pytest.raises(ReportgenError, match="apt install libpango"):
+    with pytest.raises(ReportgenError, match=r"cannot load library .*apt install libpango"):
         check_renderable(".pdf", "en")
     assert all(render(records.record(records.unusable()), [".html", ".eml"], "en").values())
     assert capsys.readouterr().out == ""
