@@ -36,7 +36,7 @@ def decide_kind(cells: Cells, declared: Declared) -> Typed:
         return Typed(declared.kind, as_numbers(cells))
     if declared.kind:
         dated = declared.kind == "date"
-        reading = read_known_dates(cells, declared.date_layout, unix_times=True) if dated else _numbers(cells)
+        reading = read_known_dates(cells, declared.date_layout, declared=True) if dated else _numbers(cells)
         if reading.stray_share > 0.5 or not (reading.clean or len(reading.present)):
             raise InputError(
                 f"{cells.place} is declared {declared.kind}, but most of its cells are not "

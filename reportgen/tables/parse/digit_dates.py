@@ -1,7 +1,7 @@
-"""Dates that are written as digits alone: without separators, or as Unix times."""
+"""Dates that are written as digits alone: without separators, or as a count of seconds or days."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +20,8 @@ _MINUTES = r"(?:[01]\d|2[0-3])[0-5]\d"
 _NO_DATE = r"0+|9{6,}"
 _OPEN_END = "99991231"
 
+_SERIAL_DAYS = (25_569, 73_050)
+"""1970 to 2099 in a spreadsheet. Today's dates as R, SAS or Stata count them lie below this."""
 _EARLIEST_UNIX_TIME = 1e8
 """March 1973. Smaller numbers are more likely to count days or years."""
 _LATEST_UNIX_TIME = 3e11
@@ -94,8 +96,11 @@ def _runs_like_dates(form: _Form, values: Floats) -> bool:
     return bool(np.ptp(dates) >= (70 if form in _YEAR_FIRST else 10_000))
 
 
-def read_known_dates(cells: Cells, layout: str | None, unix_times: bool) -> Reading:
-    """A column that should hold dates. `layout` is a strptime format to try first."""
+def read_known_dates(cells: Cells, layout: str | None, declared: bool) -> Reading:
+    """A column that should hold dates. `layout` is a strptime format to try first.
+
+    Plain numbers count as dates only if the user has `declared` the column to be dates.
+    """
     if layout and not pa.types.is_timestamp(cells.array.type):
         reading = read_layout(cells, _padded_to(layout, cells.distinct.texts), layout)
         if reading.stray_share < 1 - rules.DIGIT_DATES_SHARE and len(reading.present):
@@ -104,11 +109,15 @@ def read_known_dates(cells: Cells, layout: str | None, unix_times: bool) -> Read
         return dates
     if not cells.distinct.mostly(matches(cells.distinct.narrow, r"-?\d+(\.\d+)?(e\+?\d+)?")):
         return read_dates(cells)
-    shares = {form: _share_in(form, cells) for form in [*_YEAR_FIRST, *_YEAR_LAST, _MONTHS, _SHORT]}
+    forms = [*_YEAR_FIRST, *_YEAR_LAST]
+    # A serial day such as 41015 would pass for 04/10/15 without its zero.
+    if cells.distinct.mostly(matches(_digits(cells)[0], r"\d{6}")):
+        forms += [_MONTHS, _SHORT]
+    shares = {form: _share_in(form, cells) for form in forms}
     best = max(shares, key=shares.__getitem__)
     if shares[best] >= 1 - rules.MAX_STRAY_SHARE:
         return _read(best, cells)
-    return (_read_unix_times(cells) if unix_times else None) or read_dates(cells)
+    return (_read_counts(cells) if declared else None) or read_dates(cells)
 
 
 def _padded_to(layout: str, texts: pa.Array) -> pa.Array:
@@ -118,14 +127,17 @@ def _padded_to(layout: str, texts: pa.Array) -> pa.Array:
     return pc.utf8_lpad(texts, len(layout) + 2 * layout.count("Y"), "0")
 
 
-def _read_unix_times(cells: Cells) -> Reading | None:
-    """In seconds, or in whichever finer unit puts the dates before the year 10000."""
+def _read_counts(cells: Cells) -> Reading | None:
+    """A spreadsheet's serial days, or Unix times in the unit that puts them before the year 10000."""
     numbers = read_numbers(cells)
+    if not len(numbers.present):
+        return None
     sizes = np.abs(numbers.present)
-    if not len(sizes) or np.median(sizes) < _EARLIEST_UNIX_TIME:
+    if _SERIAL_DAYS[0] <= np.median(sizes) <= _SERIAL_DAYS[1]:
+        return replace(numbers, values=numbers.values - _SERIAL_DAYS[0])
+    if np.median(sizes) < _EARLIEST_UNIX_TIME:
         return None
     size, per_second = np.quantile(sizes, 0.9), 1.0
     while size / per_second > _LATEST_UNIX_TIME:
         per_second *= 1_000
-    days = numbers.values / (per_second * 86_400)
-    return Reading(days, numbers.non_values, numbers.words, numbers.strays, numbers.first_stray)
+    return replace(numbers, values=numbers.values / (per_second * 86_400))

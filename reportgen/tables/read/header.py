@@ -116,7 +116,11 @@ class _Sample:
             for place, cell in zip(self.figures, cells, strict=True)
             if cell and not _MARKER.fullmatch(cell) and all(row[place] != cell for row in later)
         ]
-        return bool(words) and not any(map(_FIGURE.fullmatch, cells)) and not self.signs(number).data
+        # A dash in every such cell, beside nothing else, says that there is no unit.
+        dashes = set(self.rows[number]) - {""} == {"-"}
+        return (
+            (dashes or bool(words)) and not any(map(_FIGURE.fullmatch, cells)) and not self.signs(number).data
+        )
 
 
 def _is_like(cell: str, column: list[str]) -> bool:

@@ -69,7 +69,9 @@ def hints_for(path: Path | None, options: TableOptions, inputs: Sequence[Path]) 
                     f"{flag(name)} cannot be {item!r}: it should be {allowed}, "
                     "alone or after an input file's name and '='."
                 )
-    return Hints(**(general | addressed), addressed=frozenset(addressed), targets=tuple(options.target))
+    return Hints(
+        **(general | addressed), addressed=frozenset(addressed), real_names=(), targets=tuple(options.target)
+    )
 
 
 def _set_once(values: dict[str, str], name: str, value: str, files: str) -> None:

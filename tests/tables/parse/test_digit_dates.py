@@ -69,6 +69,10 @@ def test_unix_times_that_are_declared_dates(unit):
     assert_reads_as_dates(MOMENTS.as_unit(unit).astype("int64"), MOMENTS, metadata=declared())
 
 
+def test_serial_days_that_are_declared_dates():
+    assert_reads_as_dates((DAYS - pd.Timestamp("1899-12-30")).days, DAYS, kind="v=date")
+
+
 def test_declared_months():
     dataset = load_column(DAYS.strftime("%Y%m").astype(int), DAYS.strftime("%Y-%m"), kind="v=date")
     assert_same(dataset.candidates["s"], dataset.real)

@@ -51,7 +51,7 @@ def test_a_stray_cell_far_down_is_not_dropped_unasked(tmp_path):
     with pytest.raises(InputError, match=r"column 'v', row 3002: 'about 12'.*--kind 'v=numeric'"):
         load(path)
     assert load(path, kind="v=numeric").real.input.non_values == {"v": 1}
-    assert load(path, exclude="v").columns[0].reason == "excluded"
+    assert not load(path, exclude="v").columns[0].used
 
 
 @pytest.mark.parametrize(

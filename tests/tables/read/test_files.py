@@ -34,6 +34,7 @@ FORMS = {
     "export details": "Exported,2024-01-01,by,Ann,,\nSource,CRM,,,,\n" + TEXT,
     "group row": "Person,,,Club,,\n" + TEXT,
     "units row": f"{HEADER}\nyears,EUR,,,,\n{BODY}",
+    "units row of dashes": f"{HEADER}\n-,-,,,,\n{BODY}",
     "empty rows": "".join([*LINES[:9], "\n,,,,,\n", *LINES[9:], "\n\n"]),
     "line of spaces": "".join([*LINES[:9], "   \n", *LINES[9:]]),
     "repeated header": "".join([*LINES[:50], LINES[0], *LINES[50:]]),

@@ -81,6 +81,13 @@ def test_a_date_in_an_unusual_display_format(tmp_path):
     assert_reads_as(tmp_path / "t.dta", beside_target(pd.to_datetime(days, unit="D", origin="1960-01-01")))
 
 
+@pytest.mark.parametrize("name", ["survey.sav", "survey.dta", "survey.xpt", "survey.sas7bdat", "survey.rds"])
+def test_a_file_that_is_cut_short_is_refused(tmp_path, name):
+    (tmp_path / name).write_bytes((HAVEN / name).read_bytes()[:-900])
+    with pytest.raises(InputError, match=name):
+        load(tmp_path / name)
+
+
 def test_an_r_file_without_a_data_frame():
     with pytest.raises(InputError, match=r"vector\.rds holds 0 data frames"):
         load(HAVEN / "vector.rds")

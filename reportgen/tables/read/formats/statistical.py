@@ -26,11 +26,15 @@ _READERS = {
 # pyreadstat knows only the commonest display formats of dates, and leaves the others as numbers.
 _DATE_FORMAT = re.compile(r"%-?t?d.*|(DATE|DDMMYY|MMDDYY|YYMMDD|MONYY|YYMM|YYQ|WORDDAT)[A-Z]?\d*\.?")
 _DATETIME_FORMAT = re.compile(r"%-?t[cC].*|(DATETIME|DATEAMPM)[\d.]*")
+_TRANSPORT_RECORD = 80
 _MONTHS_IN_PERIOD = {"%tm": 1, "%tq": 3, "%th": 6}
 
 
 def read_statistical(path: Path, label: str, hints: Hints) -> Grid:
     read = _READERS[path.suffix.lower()]
+    # A transport file does not count its rows, but it is made of whole records.
+    if read is pyreadstat.read_xport and path.stat().st_size % _TRANSPORT_RECORD:
+        raise InputError(f"{label} is cut short, or is not a .xpt file.")
     # These files name their own encoding, so only an option that names the file overrides it.
     options: dict[str, Any] = {}
     if "encoding" in hints.addressed and read is not pyreadstat.read_por:
