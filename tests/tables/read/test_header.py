@@ -42,6 +42,17 @@ def test_a_first_row_with_rare_values_is_refused_or_kept_as_data(tmp_path_factor
     assert names(path, header_row=0) == [f"column_{place + 1}" for place in range(width)]
 
 
+@pytest.mark.parametrize("third", ["name", "insured"])
+def test_one_cell_like_its_column_outweighs_two_rare_values(tmp_path, third):
+    with pytest.raises(InputError, match="no header"):
+        names(headerless(tmp_path, ["disease", "job", third], **RARE))
+
+
+def test_a_common_value_beside_a_word_among_numbers_is_no_header(tmp_path):
+    with pytest.raises(InputError, match="no header"):
+        names(headerless(tmp_path, ["age", "job", "insured"], **RARE))
+
+
 def test_the_option_is_obeyed_where_nothing_shows_the_row_to_be_data(tmp_path):
     dataset = load(path := headerless(tmp_path, list(RARE), **RARE), path, target=[], header_row=0)
     assert ([column.name for column in dataset.columns], len(dataset.real)) == (

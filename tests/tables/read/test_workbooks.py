@@ -43,6 +43,18 @@ def test_merged_titles_and_headings_are_not_names(tmp_path):
     assert_reads_as(edited(tmp_path / "t.xlsx", add_headings, startrow=2), FRAME)
 
 
+def test_merged_headings_and_notes_around_columns_of_text(tmp_path):
+    frame = FRAME[["home_town", "y"]].assign(job=["cook", "clerk"] * 60, shift=["day", "day", "night"] * 40)
+
+    def add_texts(book):
+        for cells, text in {"A1:B1": "Person", "C1:D1": "Work", "A123:D123": "Source: the club"}.items():
+            book.active.merge_cells(cells)
+            book.active[cells.partition(":")[0]] = text
+
+    real = load(edited(tmp_path / "t.xlsx", add_texts, frame, startrow=1)).real
+    assert real.input.missing == {"home_town": 1, "job": 1, "shift": 1, "y": 1}
+
+
 def open_document(path, rows):
     def cell(value):
         return (
