@@ -93,8 +93,8 @@ def _unknown_classes(counts: Rows, synthetic: Examples) -> list[Finding]:
 
 def _share_shift(design: Design, question: Question, pool: Pool, y: Floats, bar: float) -> list[Finding]:
     members = (y == np.arange(question.classes)[:, None]).astype(np.float32).T
-    real, synthetic = pool.means(members)
-    gaps = np.abs(synthetic - real)
+    real, synthetic = pool.means(members).tolist()
+    gaps = np.abs(np.subtract(synthetic, real))
     odds = np.exp(np.ptp(special.logit(np.clip([real[0], synthetic[0]], 1e-6, 1 - 1e-6))))
     large = (
         gaps.sum() / 2 > rules.SHIFT_SHARE or gaps.max() > rules.SHIFT_CLASS_SHARE or odds > rules.SHIFT_ODDS

@@ -30,7 +30,7 @@ def check_effects(study: Study, table: Table) -> Result:
         return Result()
     design = design_of(study, table)
     names = {name for question in study.questions for name in question.names}
-    features = [column for name, column in design.columns.items() if name in names]
+    features = [column for name, column in design.grouped.items() if name in names]
     findings, figures = groups.missing_groups(design, features), []
     for question in study.questions_for(table):
         leaking = {finding.feature for finding in leaks(study, question)}
@@ -70,11 +70,10 @@ def _findings(outcomes: list[Outcome]) -> list[Finding]:
         named = [group for group in groups.judged_groups(outcome) if group.column in outcome.design.subgroups]
         findings += groups.outcome_findings(outcome, named)
     for outcome in outcomes:
-        findings = (
-            findings
-            or further.interaction_findings(outcome)
-            or groups.outcome_findings(outcome, groups.judged_groups(outcome))
-        )
+        if all(finding.code == "distorted" for finding in findings):
+            findings += further.interaction_findings(outcome)
+    for outcome in outcomes:
+        findings = findings or groups.outcome_findings(outcome, groups.judged_groups(outcome))
     return _one_each(findings or ([noise] if noise else []))
 
 
@@ -84,6 +83,9 @@ def _main_findings(outcome: Outcome) -> list[Finding]:
     outcome = columns.holding(outcome, suspects)
     strength = overall.strength_finding(outcome) if overall.strength_differs(outcome) else None
     in_columns = columns.column_findings(outcome, suspects)
+    if any(finding.code == "reversed" for finding in in_columns):
+        # The blind prediction has next to nothing of a reversed effect, so its slopes mislead.
+        return [*in_groups, *in_columns]
     if strength and in_columns:
         kept = strength.synthetic or 0.0
         if not overall.shared_by_others(outcome, outcome.design.columns[in_columns[0].feature or ""], kept):

@@ -84,10 +84,21 @@ class Design:
         return list(dict.fromkeys(named))
 
     @cached_property
+    def grouped(self) -> dict[str, Column]:
+        """Those that both tables have values of. One that is constant there has lost all groups but one."""
+        unusable = {name for name, gap in self.table.gaps.items() if gap != "constant"} | set(
+            self.table.mismatches
+        )
+        return {each.name: _column(self, each) for each in self.table.variables if each.name not in unusable}
+
+    @cached_property
     def columns(self) -> dict[str, Column]:
-        """Those that both tables have, and that vary."""
-        columns = [_column(self, variable) for variable in self.table.shared_variables()]
-        return {column.name: column for column in columns if column.terms.size}
+        """Those that can have an effect in both tables."""
+        return {
+            name: each
+            for name, each in self.grouped.items()
+            if each.terms.size and name not in self.table.gaps
+        }
 
 
 def design_of(study: Study, table: Table) -> Design:

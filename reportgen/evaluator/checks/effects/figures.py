@@ -10,12 +10,12 @@ from reportgen.evaluator.checks.effects.curves import curves_of
 from reportgen.evaluator.checks.effects.design import Column, Design
 from reportgen.evaluator.checks.effects.groups import judged_groups, possible_groups
 from reportgen.evaluator.checks.effects.outcome import Outcome
-from reportgen.evaluator.checks.effects.pool import Pool, critical, unit_sums
+from reportgen.evaluator.checks.effects.pool import Pool, critical
+from reportgen.evaluator.checks.effects.subgroups import subgroups_of
 from reportgen.record.base import Metric
 from reportgen.record.effects import Effects, EffectSize, Firmness, Subgroup
 from reportgen.record.findings import Finding
 from reportgen.rules import effects as rules
-from reportgen.tables.sampling import Floats
 
 MAX_SIZES = 12
 
@@ -31,7 +31,9 @@ class Figures:
 
 def figures_of(outcomes: list[Outcome], findings: list[Finding]) -> Figures:
     named = not outcomes[0].design.study.whole_table
-    return Figures(_firmness(outcomes[0]), _sizes(outcomes, findings) if named else [], [])
+    return Figures(
+        _firmness(outcomes[0]), _sizes(outcomes, findings) if named else [], subgroups_of(outcomes[0])
+    )
 
 
 def effects_of(design: Design, features: list[Column], figures: list[Figures]) -> Effects:
@@ -50,19 +52,10 @@ def _probably(bar: float) -> float:
     return bar + float(special.ndtri(rules.POWER))
 
 
-def _variance_of_difference(pool: Pool, scores: Floats) -> float:
-    """Between the tables' means of scores that average 0."""
-    weighted = (pool.weights * scores)[:, None]
-    return sum(
-        float((unit_sums(weighted[side], pool.units[side]) ** 2).sum() / pool.weights[side].sum() ** 2)
-        for side in pool.sides
-    )
-
-
 def _firmness(outcome: Outcome) -> Firmness:
     pool, (residuals, slopes) = outcome.pool, outcome.blind
     slope = float(np.average(slopes, weights=pool.weights))
-    error = 2 * np.sqrt(_variance_of_difference(pool, residuals)) / slope
+    error = 2 * np.sqrt(pool.variances(residuals).sum()) / slope
     sure = _probably(outcome.critical(rules.MAIN_EFFECTS_SHARE, len(outcome.features))) * error
     least = max(outcome.least_change, rules.MIN_OUTCOME_CHANGE * outcome.spread / slope)
     effect = max(sure, _probably(least / error) * error) if error else least
@@ -85,7 +78,7 @@ def _smallest_erased_group(outcome: Outcome) -> float | None:
     bar = _probably(outcome.critical(rules.GROUP_EFFECTS_SHARE, len(judged_groups(outcome))))
     if 2 * covariance < rules.MIN_DEVIATIONS_CHANGE * outcome.spread:
         return None
-    share = bar**2 * _variance_of_difference(pool, scores) / covariance**2
+    share = bar**2 * pool.variances(scores).sum() / covariance**2
     share = max(share, 1.5 * rules.MIN_GROUP_UNITS / min(pool.counts()))
     return float(f"{share:.2g}") if share < 0.5 else None
 

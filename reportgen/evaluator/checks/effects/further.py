@@ -105,7 +105,7 @@ def many_level_findings(outcome: Outcome) -> list[Finding]:
         kind = change.kind(outcome.least_change)
         # Copies of real rows follow the real means more closely than other real rows do.
         if kind in ("lost", "weakened", "reversed"):
-            sizes = {"real": 1, "synthetic": round(change.kept, 2), "unit": "times"}
+            sizes = {"real": 1, "synthetic": round(change.kept, 2) or 0, "unit": "times"}
             findings.append(outcome.finding(kind, kind == "reversed", feature=column.name, **sizes))
     return findings
 

@@ -15,6 +15,7 @@ from reportgen.rules import effects as rules
 from reportgen.tables.sampling import Floats
 
 MAX_MISSING_GROUPS = 10
+MAX_MISSING_IN_COLUMN = 3
 MAX_FAULTY_GROUPS = 3
 # So many of the surest groups are measured, in search of one whose change is large.
 MAX_TRIED = 6
@@ -61,6 +62,8 @@ def missing_groups(design: Design, columns: list[Column]) -> list[Finding]:
             )
         )
         pool = pool.only(~groups[at].rows)
+        if sum(finding.feature == groups[at].column for finding in findings) == MAX_MISSING_IN_COLUMN:
+            members[:, [group.column == groups[at].column for group in groups]] = 0
     return findings
 
 

@@ -25,7 +25,7 @@ def strength_finding(outcome: Outcome) -> Finding | None:
     if not _off(change, outcome.least_change) or change.real < rules.CONFIRMED * change.real_error:
         return None
     code = "effects-shrunk" if change.kept < 1 else "effects-sharpened"
-    return outcome.finding(code, real=1, synthetic=round(change.kept, 2), unit="times")
+    return outcome.finding(code, real=1, synthetic=round(max(0, change.kept), 2), unit="times")
 
 
 def shared_by_others(outcome: Outcome, column: Column, kept: float) -> bool:

@@ -58,6 +58,12 @@ class Pool:
         """The standard deviation among the real rows."""
         return float(np.sqrt(self.means((values - self.means(values)[0]) ** 2)[0]))
 
+    def variances(self, scores: Floats) -> Floats:
+        """Of each table's mean of scores that average 0."""
+        weighted = (self.weights * scores)[:, None]
+        squares = [(unit_sums(weighted[side], self.units[side]) ** 2).sum() for side in self.sides]
+        return np.array(squares) * self._variance_weights[0]
+
     def difference(self, columns: Matrix, factor: Floats | float = 1.0) -> Floats:
         """The synthetic minus the real mean of each column times `factor`, in standard errors."""
         gap, sums = self._sums(columns, factor)

@@ -1,0 +1,191 @@
+"""How often perfect generators are blamed, and planted faults named, on real tables.
+
+By default only the direct test and the target's check run, which is quick. --full runs whole audits.
+"""
+
+import argparse
+import itertools
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+import reportgen
+from benchmarks.calibration import populations
+from benchmarks.calibration.faults import FAULTS, Bed
+from benchmarks.calibration.real_tables import HELD_OUT, TUNING, RealTable
+from benchmarks.calibration.simulated import FIRST_UNTUNED_DRAW, rate
+from benchmarks.markdown import markdown_table
+from reportgen.api import prepare
+from reportgen.evaluator.checks.effects.check import check_effects
+from reportgen.evaluator.checks.target import check_targets
+from reportgen.evaluator.study.questions import choose_questions
+from reportgen.evaluator.study.study import Study
+from reportgen.record.findings import FAULT_CODES, Finding
+
+MODELS = ("random-forest", "gradient-boosting", "linear")
+SMALL_ROWS, USUAL_ROWS, FAULT_ROWS = 300, 2000, 3000
+# Perfect generators for each real sample, where the table has the rows.
+GENERATORS = 3
+WIDE = populations.Population("300 rows, 500 features", 500, 2, noise_forms=populations.MIXED)
+
+
+@dataclass(frozen=True)
+class Answer:
+    faults: list[Finding]
+    blamed: bool
+    passed: bool
+    has_signal: bool = True
+
+
+@dataclass(frozen=True)
+class Bench:
+    tables: tuple[RealTable, ...]
+    draws: range
+    full: bool
+
+    def judge(
+        self, real: pd.DataFrame, tables: dict, target: str | None, **options: object
+    ) -> dict[str, Answer]:
+        if self.full:
+            report = reportgen.audit(real, tables, target, method="permutation", jobs=1, **options)
+            return {
+                each.name: Answer(
+                    _faults(each.findings),
+                    each.verdict in ("partial", "inconsistent"),
+                    each.verdict == "consistent",
+                    each.reason != "no-signal",
+                )
+                for each in report.record.candidates
+            }
+        prepared = prepare(real, tables, None, None, {"target": target, **options})
+        study = Study(prepared.dataset, choose_questions(prepared.dataset), prepared.options)
+        found = {
+            name: _faults(check_targets(study, table).findings + check_effects(study, table).findings)
+            for name, table in prepared.dataset.usable.items()
+        }
+        return {name: Answer(faults, bool(faults), not faults) for name, faults in found.items()}
+
+    def each(self, rows: int) -> Iterator[tuple[RealTable, np.random.Generator]]:
+        for draw, (at, source) in itertools.product(self.draws, enumerate(self.tables)):
+            yield source, np.random.default_rng([draw, at, rows])
+
+    def perfect(self, rows: int, whole_table: bool = False, **options: object) -> list[Answer]:
+        answers = []
+        for source, rng in self.each(rows):
+            count = int(np.clip(len(source.frame()) // rows, 2, GENERATORS + 1))
+            real, *others = source.samples(rows, rng, count)
+            tables = {f"sample {at}": table for at, table in enumerate(others)}
+            answers += self.judge(real, tables, None if whole_table else source.target, **options).values()
+        return answers
+
+    def wide(self, **options: object) -> list[Answer]:
+        answers = []
+        for draw in self.draws:
+            rng = np.random.default_rng(draw)
+            tables = {f"sample {at}": WIDE.sample(SMALL_ROWS, rng) for at in range(GENERATORS)}
+            answers += self.judge(
+                WIDE.sample(SMALL_ROWS, rng), tables, populations.TARGET, **options
+            ).values()
+        return answers
+
+    def planted(self) -> Iterator[dict]:
+        """Faults that are not real are not audited."""
+        for source, rng in self.each(FAULT_ROWS):
+            bed = Bed(source, *source.samples(FAULT_ROWS, rng), rng)
+            with warnings.catch_warnings(action="ignore"):
+                faults = {
+                    name: fault for name, plant in FAULTS.items() if (fault := plant(bed)) and fault.is_real
+                }
+            answers = self.judge(
+                bed.real, {name: fault.table for name, fault in faults.items()}, source.target
+            )
+            for name, answer in answers.items():
+                named = any(map(faults[name].is_named_by, answer.faults))
+                yield {"fault": name, "named": named, "passed": answer.passed}
+
+    def simulated(self) -> Iterator[dict]:
+        """The five faults of the simulated populations, in small tables."""
+        for draw, (at, population) in itertools.product(self.draws, enumerate(populations.POPULATIONS)):
+            rng = np.random.default_rng([draw, at])
+            tables = {fault: population.sample(SMALL_ROWS, rng, fault, draw) for fault in populations.FAULTS}
+            for fault, answer in self.judge(
+                population.sample(SMALL_ROWS, rng), tables, populations.TARGET
+            ).items():
+                found = {(finding.code, finding.feature) for finding in answer.faults}
+                named = (fault, f"x{population.faulty_feature(fault, draw)}") in found
+                yield {"fault": fault, "named": named, "passed": answer.passed}
+
+
+def _faults(findings: list[Finding]) -> list[Finding]:
+    return [each for each in findings if each.code in FAULT_CODES and each.severity != "note"]
+
+
+def _perfect_row(case: str, answers: list[Answer], full: bool) -> dict:
+    row = {"Perfect generators": case, "Blamed": rate(pd.Series([each.blamed for each in answers]))}
+    passed = pd.Series([each.passed for each in answers if each.has_signal], dtype=bool)
+    return row | (
+        {"Consistent, where there is signal": rate(passed) if len(passed) else "no signal"} if full else {}
+    )
+
+
+def perfect_table(bench: Bench) -> list[dict]:
+    cases = {}
+    if bench.full:
+        for model in MODELS:
+            cases |= {
+                f"{rows:,} rows, {model}": bench.perfect(rows, model=model)
+                for rows in (SMALL_ROWS, USUAL_ROWS)
+            }
+        cases[f"{WIDE.name}, linear"] = bench.wide(model="linear")
+    else:
+        for rows in (SMALL_ROWS, USUAL_ROWS):
+            cases[f"{rows:,} rows, one target"] = bench.perfect(rows)
+            cases[f"{rows:,} rows, whole table"] = bench.perfect(rows, whole_table=True)
+        cases[WIDE.name] = bench.wide()
+    return [_perfect_row(case, answers, bench.full) for case, answers in cases.items()]
+
+
+def seed_table(bench: Bench) -> list[dict]:
+    first, second = ([each.passed for each in bench.perfect(USUAL_ROWS, seed=seed)] for seed in (0, 1))
+    return [
+        {"Rows": f"{USUAL_ROWS:,}", "Pass changes with --seed": rate(pd.Series(first) != pd.Series(second))}
+    ]
+
+
+def _fault_table(heading: str, results: Iterator[dict]) -> list[dict]:
+    frame = pd.DataFrame(results)
+    return [
+        {heading: fault, "Named": rate(group["named"]), "Passed": rate(group["passed"])}
+        for fault, group in [*frame.groupby("fault", sort=False), ("all", frame)]
+    ]
+
+
+PARTS = {
+    "perfect": perfect_table,
+    "seeds": seed_table,
+    "faults": lambda bench: _fault_table(f"Real fault, at up to {FAULT_ROWS:,} rows", bench.planted()),
+    "small": lambda bench: _fault_table(f"Simulated fault, at {SMALL_ROWS} rows", bench.simulated()),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--full", action="store_true", help="run whole audits")
+    parser.add_argument("--tuning", action="store_true", help="use the tables that the rules were tuned on")
+    parser.add_argument("--draws", type=int, help="samples of each table (default: 1 with --full, else 5)")
+    parser.add_argument("--first-draw", type=int, default=FIRST_UNTUNED_DRAW)
+    parser.add_argument("--parts", nargs="+", choices=list(PARTS), default=list(PARTS))
+    arguments = parser.parse_args()
+    draws = range(
+        arguments.first_draw, arguments.first_draw + (arguments.draws or (1 if arguments.full else 5))
+    )
+    bench = Bench(TUNING if arguments.tuning else HELD_OUT, draws, arguments.full)
+    for part in arguments.parts:
+        print(markdown_table(PARTS[part](bench)), end="\n\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()
