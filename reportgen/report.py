@@ -1,6 +1,8 @@
 """A finished audit, as Python users and the command line hold it."""
 
+import csv
 import html
+import io
 import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -8,7 +10,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reportgen.delivery.files import check_outputs, write_outputs
+from reportgen.delivery.files import check_outputs, check_writable, write_outputs
+from reportgen.errors import InputError
 from reportgen.record.audit import Candidate, Record
 from reportgen.record.base import BEST_TO_WORST, Verdict
 from reportgen.record.disclosure import DECISIONS_BEST_TO_WORST, Decision, exposures
@@ -45,6 +48,7 @@ class Report:
     ) -> None:
         self.record = record
         self.rows_to_remove = rows_to_remove
+        """By synthetic table, the numbers of the rows that give real people away. None in a loaded record."""
         self._inputs = list(inputs)
 
     def _ranked(self) -> list[Candidate]:
@@ -90,11 +94,12 @@ class Report:
 
     @property
     def importances(self) -> "pd.DataFrame":
-        """One row for each candidate, model, tuning, method and feature."""
+        """One row for each candidate, target, model, tuning, method and feature."""
         import pandas as pd
 
         return pd.DataFrame(
-            {"candidate": candidate.name, "model": item.model, "tuning": item.tuning, "method": item.method}
+            {"candidate": candidate.name, "target": item.target}
+            | {"model": item.model, "tuning": item.tuning, "method": item.method}
             | importance.model_dump()
             for candidate in self.record.candidates
             for item in candidate.comparisons
@@ -111,13 +116,34 @@ class Report:
             logging.getLogger("reportgen").warning("Only the verdict and copied rows count: %s.", UNCHECKED)
         return not any(gate_failures(candidate, required) for candidate in self.record.candidates)
 
-    def save(self, *paths: str | PathLike[str], lang: str = "en") -> None:
-        """Write each file (default report.html) as its suffix says: .html, .pdf, .json, .md or .eml."""
+    def save(
+        self, *paths: str | PathLike[str], lang: str = "en", rows_to_remove: str | PathLike[str] | None = None
+    ) -> None:
+        """Write each file (default report.html) as its suffix says: .html, .pdf, .json, .md or .eml.
+
+        `rows_to_remove` names a CSV file for the data steward alone, as --rows-to-remove does.
+        """
         files = [Path(path).expanduser() for path in paths or [DEFAULT_OUTPUT]]
         language = LanguageOptions.parse({"lang": lang}).lang
         check_saving(files, self._inputs, language)
+        contents = {}
+        if rows_to_remove is not None:
+            listing = Path(rows_to_remove).expanduser()
+            check_listing(listing, self._inputs)
+            contents[listing] = self._listing()
         documents = render(self.record, list(dict.fromkeys(path.suffix.lower() for path in files)), language)
-        write_outputs({path: documents[path.suffix.lower()] for path in files})
+        write_outputs(contents | {path: documents[path.suffix.lower()] for path in files})
+
+    def _listing(self) -> bytes:
+        if self.rows_to_remove is None:
+            raise InputError("A saved record does not hold the rows to remove; audit the tables again.")
+        writer = csv.writer(text := io.StringIO())
+        writer.writerow(["table", "row"])
+        for table, rows in self.rows_to_remove.items():
+            # A spreadsheet would run a name that starts like a formula.
+            name = f"'{table}" if table.startswith(("=", "+", "-", "@")) else table
+            writer.writerows([name, row] for row in rows)
+        return text.getvalue().encode()
 
     def __repr__(self) -> str:
         return summary_text(self.record, "en")
@@ -148,6 +174,13 @@ def check_saving(paths: list[Path], inputs: list[Path], lang: Language, texts: I
     check_outputs(paths, inputs)
     for suffix in {path.suffix.lower() for path in paths}:
         check_renderable(suffix, lang, texts)
+
+
+def check_listing(path: Path, inputs: list[Path]) -> None:
+    """Refuse a file for the rows to remove that could not be written."""
+    if path.suffix.lower() != ".csv":
+        raise InputError(f"--rows-to-remove cannot be {path}: its name should end in .csv.")
+    check_writable(path, inputs)
 
 
 def load(path: str | PathLike[str]) -> Report:

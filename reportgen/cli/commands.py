@@ -6,16 +6,24 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from reportgen.cli.sources import flat_tables, input_files, synthetic_tables
 from reportgen.cli.terminal import printable, progress_bar
 from reportgen.errors import InputError
 from reportgen.provenance import cover_of
 from reportgen.record.audit import Candidate
 from reportgen.record.base import Verdict
+from reportgen.record.inputs import Input
 from reportgen.renderer import summary_text
-from reportgen.report import UNCHECKED, Report, check_saving, gate_failures, load
+from reportgen.report import UNCHECKED, Report, check_listing, check_saving, gate_failures, load
 from reportgen.settings.audit import SourceOptions
 from reportgen.settings.mail import MailOptions, ServerOptions
-from reportgen.settings.output import CoverOptions, GateOptions, LanguageOptions, OutputOptions
+from reportgen.settings.output import (
+    CoverOptions,
+    GateOptions,
+    LanguageOptions,
+    OutputOptions,
+    StewardOptions,
+)
 from reportgen.settings.tables import LabelOptions, TableOptions
 from reportgen.tables.read.fingerprint import file_sha256
 
@@ -38,22 +46,25 @@ def demo(values: Values) -> int:
 def audit(values: Values) -> int:
     sources, outputs = SourceOptions.pick(values), OutputOptions.pick(values).output
     lang, required = LanguageOptions.pick(values).lang, GateOptions.pick(values).require
-    if not (sources.real and sources.synthetic):
+    listing, synthetic = StewardOptions.pick(values).rows_to_remove, synthetic_tables(sources)
+    if not (sources.real and synthetic):
         raise InputError(
             "Give the real table, then one or more synthetic ones; see `reportgen audit --help`."
         )
-    inputs = [path for path in (sources.real, *sources.synthetic, sources.holdout, sources.metadata) if path]
+    inputs = input_files(sources)
     check_saving(outputs, inputs, lang)
+    if listing:
+        check_listing(listing, inputs)
 
     from reportgen.api import prepare
 
-    prepared = prepare(sources.real, sources.synthetic, sources.holdout, sources.metadata, values)
+    prepared = prepare(sources.real, synthetic, sources.holdout, sources.metadata, values)
     check_saving(outputs, inputs, lang, prepared.texts())
     with progress_bar() as progress:
         report = prepared.run(progress)
-    report.save(*outputs, lang=lang)
+    report.save(*outputs, lang=lang, rows_to_remove=listing)
     print(summary_text(report.record, lang), end="\n\n")
-    _announce(outputs)
+    _announce([*outputs, listing] if listing else outputs)
     return _gate(required, _failures(report.record.candidates, required))
 
 
@@ -79,13 +90,11 @@ def inspect(values: Values) -> int:
 
     from reportgen.cli.inspection import show_tables
     from reportgen.tables.load import describe_tables
-    from reportgen.tables.read.naming import named
 
-    candidates = named(sources.synthetic)
     show_tables(
         describe_tables(
             sources.real,
-            candidates,
+            flat_tables(sources),
             sources.holdout,
             sources.metadata,
             TableOptions.pick(values),
@@ -110,7 +119,9 @@ def verify(values: Values) -> int:
     status, failures = 0, []
     for path, digest in [(path, file_sha256(path)) for path in values["files"]]:
         roles = [role for role, table in confidential.items() if table and table.sha256 == digest]
-        candidates = [each for each in record.candidates if each.input.sha256 == digest]
+        candidates = [
+            each for each in record.candidates if digest in {table.sha256 for table in _files(each)}
+        ]
         failures += [f"{path} is {role}, which is not for release" for role in roles]
         failures += _failures(candidates, required)
         failures += [UNCHECKED for each in candidates if each.decision is None]
@@ -119,10 +130,14 @@ def verify(values: Values) -> int:
         else:
             print(printable(f"{path}: does NOT match any audited file (its SHA-256 is {digest})."))
             status = NOT_MET
-    audited = [*confidential.values(), *(each.input for each in record.candidates)]
+    audited = [*confidential.values(), *(table for each in record.candidates for table in _files(each))]
     if status and any(table and table.file is None for table in audited):
         print("Some tables were audited as data frames, which no file can match; audit the files themselves.")
     return _gate(required, list(dict.fromkeys(failures))) or status
+
+
+def _files(candidate: Candidate) -> list[Input]:
+    return [candidate.input, *candidate.draws]
 
 
 def _lead(confidential_roles: list[str], candidates: list[Candidate]) -> str:

@@ -8,8 +8,13 @@ from reportgen.record.base import Count, Metric, Part
 if TYPE_CHECKING:
     from reportgen.record.findings import Finding
 
-DisclosureCode = Literal["copied"]
-DisclosureCause = Literal["exact", "near"]
+DisclosureCode = Literal["real-identifiers", "copied", "membership", "replicated-uniques", "attributes"]
+DisclosureCause = Literal[
+    "exact", "near",  # copied
+    "picked", "guessed",  # membership
+]  # fmt: skip
+# These show that real people are in the table. The other codes show that guessing about them works.
+PRESENCE_CODES = ("real-identifiers", "copied", "same-subjects")
 Decision = Literal["release", "release-with-limits", "withhold", "undecided"]
 DisclosureResult = Literal["none-found", "elevated", "found"]
 DECISIONS_BEST_TO_WORST: tuple[Decision, ...] = ("release", "release-with-limits", "undecided", "withhold")
@@ -24,12 +29,67 @@ def exposures(findings: "Iterable[Finding]") -> "list[Finding]":
     ]
 
 
+class IdentifierMatches(Part):
+    """One column that the audit leaves out."""
+
+    column: str
+    found: Metric | None
+    """Share of real people whose own value of it is in the synthetic table. `ceiling`: what as many other
+    real people would match. Null for row numbers and other dense sequences, which match by chance."""
+
+
+class Membership(Part):
+    """How well nearness to a synthetic row tells the real table's people from the holdout's.
+
+    In both figures, `ceiling` is what half of the real table gives away about the other half.
+    """
+
+    auc: Metric
+    caught: Metric
+    """Share of members who are picked out when 1% of the holdout's people are wrongly picked."""
+
+
+class Inference(Part):
+    share: Metric
+    """Of all real people, from the whole synthetic table."""
+    at_equal_size: Metric
+    """The same from as many synthetic people as there are other real ones, who score `ceiling`."""
+
+
+class Attribute(Inference):
+    """Real people for whom all synthetic rows with their known values have their sensitive value (DiSCO)."""
+
+    column: str
+
+
+class Outsider(Part):
+    """What someone learns who knows some of a person's values."""
+
+    known: list[str]
+    """The known columns that the synthetic table has."""
+    known_chosen: bool
+    sensitive_chosen: bool
+    """With `known_chosen`, whether the audit chose the columns, since the author named none."""
+    uniques: Inference
+    """Real people who are unique on the known columns, and unique in the synthetic table too (repU)."""
+    attributes: list[Attribute]
+
+
 class Disclosure(Part):
+    """People are subjects where the rows are grouped by subject, and otherwise rows."""
+
     result: DisclosureResult
     """`found`: real identifiers or people are in the table. `elevated`: guessing about real people works
     clearly and materially better than chance. Accepting a finding does not change it."""
     people: Count | None = None
     """About how many real people the gravest findings concern. Null if there is no finding."""
+    real_people: Count | None = None
+    identifiers: list[IdentifierMatches] = []
+    unique_people: Metric | None = None
+    """Share of real people, the holdout's included, who have a row that no other has and that is in the
+    synthetic table. `ceiling`: what as many other real people would match."""
+    membership: Membership | None = None
+    outsider: Outsider | None = None
 
 
 class Copies(Part):

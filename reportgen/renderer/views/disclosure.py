@@ -3,18 +3,23 @@
 from dataclasses import dataclass
 
 from reportgen.record.audit import Candidate, Record
-from reportgen.record.disclosure import Copies
+from reportgen.record.base import Metric
+from reportgen.record.disclosure import Disclosure, Inference, Outsider
 from reportgen.renderer import selection
-from reportgen.renderer.parts import Draw, Table, estimate, figure, heading_for
+from reportgen.renderer.parts import DASH, Cell, Draw, Format, Table, estimate, figure, heading_for
 from reportgen.renderer.text import numbers
 from reportgen.renderer.text.wording import Wording
+
+Row = tuple[Cell | str, Cell | str, str]
 
 
 @dataclass(frozen=True)
 class Checked:
     heading: str
     answer: str
-    copying: Table
+    measures: Table
+    fold: str
+    """The label under which the measures are folded away, if they are."""
 
 
 @dataclass(frozen=True)
@@ -25,27 +30,85 @@ class View:
 
 def summary(say: Wording, record: Record, candidate: Candidate) -> str:
     """For page one: the answer to "Does it give real people away?"."""
-    return say(f"disclosure.{candidate.disclosure.result if candidate.disclosure else 'not_assessed'}")
+    disclosure = candidate.disclosure
+    if disclosure is None:
+        return say("disclosure.not_assessed")
+    unassessed = disclosure.result == "none-found" and record.holdout is None
+    return say.sentences(
+        say(f"disclosure.{disclosure.result}"),
+        say("disclosure.people", count=disclosure.people) if disclosure.people else "",
+        say("disclosure.no_holdout") if unassessed else "",
+    )
 
 
 def view(say: Wording, record: Record, draw: Draw) -> View | None:
     candidates = [
-        Checked(heading_for(say, record, each), summary(say, record, each), _copying(say, each.copies))
-        for each in selection.usable(record)
+        Checked(
+            heading_for(say, record, each),
+            summary(say, record, each),
+            _measures(say, each),
+            say("disclosure.figures_of", name=say.name(each.name)) if place else "",
+        )
+        for place, each in enumerate(selection.usable(record))
         if each.copies
     ]
     share = numbers.percent((1 + record.procedure.thresholds.near_copied) / 2)
-    near = say("copying.near_note" if record.holdout else "copying.near_unassessed", share=share)
-    return View(candidates, say.sentences(near, say("copying.copies_note"))) if candidates else None
+    on_holdout = (
+        say("disclosure.note.near", share=share) if record.holdout else say("disclosure.note.holdout")
+    )
+    note = say.sentences(say("disclosure.note.reference"), on_holdout)
+    return View(candidates, note) if candidates else None
 
 
-def _copying(say: Wording, copies: Copies) -> Table:
-    rows = [
-        (
-            say(f"copying.{key}"),
-            estimate(say, metric, numbers.percent),
-            figure(metric.ceiling, numbers.percent),
-        )
-        for key, metric in (("exact", copies.exact), ("close", copies.close), ("near", copies.near))
-    ]
-    return Table([say("copying.check"), say("importances.value"), say("copying.expected")], rows)
+def _measures(say: Wording, candidate: Candidate) -> Table:
+    disclosure, copies = candidate.disclosure, candidate.copies
+    rows = _identifier_rows(say, disclosure) if disclosure else []
+    if disclosure and disclosure.unique_people:
+        rows.append(_row(say, say("disclosure.measure.unique_people"), disclosure.unique_people))
+    rows += [_row(say, say(f"disclosure.measure.{key}"), metric) for key, metric in copies or ()]
+    if disclosure and disclosure.membership:
+        rows.append(_row(say, say("disclosure.measure.auc"), disclosure.membership.auc, numbers.fixed))
+        rows.append(_row(say, say("disclosure.measure.caught"), disclosure.membership.caught))
+    outsider = disclosure.outsider if disclosure else None
+    if outsider:
+        rows.append(_inference_row(say, say("disclosure.measure.uniques"), outsider.uniques))
+        rows += [
+            _inference_row(say, say("disclosure.measure.attribute", column=say.name(each.column)), each)
+            for each in outsider.attributes
+        ]
+    head = [say(f"disclosure.head.{key}") for key in ("measure", "synthetic", "others")]
+    return Table(head, rows, note=_scenario(say, outsider) if outsider and outsider.known else "")
+
+
+def _row(say: Wording, label: Cell | str, metric: Metric, show: Format = numbers.percent) -> Row:
+    return label, estimate(say, metric, show), figure(metric.ceiling, show)
+
+
+def _identifier_rows(say: Wording, disclosure: Disclosure) -> list[Row]:
+    rows: list[Row] = []
+    for each in disclosure.identifiers:
+        label = say("disclosure.measure.identifier", column=say.name(each.column))
+        serial = (label, Cell("", say("disclosure.measure.serial")), DASH)
+        rows.append(_row(say, label, each.found) if each.found else serial)
+    return rows
+
+
+def _inference_row(say: Wording, label: str, inference: Inference) -> Row:
+    share = inference.share.value
+    whole = "" if share is None else say("disclosure.measure.whole", share=numbers.percent(share))
+    return _row(say, Cell(label, f"({whole})" if whole else ""), inference.at_equal_size)
+
+
+def _scenario(say: Wording, outsider: Outsider) -> str:
+    known, sensitive = outsider.known, [each.column for each in outsider.attributes]
+    chosen = {(True, True): "both", (True, False): "known", (False, True): "sensitive"}.get(
+        (outsider.known_chosen, outsider.sensitive_chosen)
+    )
+    return say.sentences(
+        say(
+            "disclosure.note.known",
+            known=say.names(known, len(known)),
+            sensitive=say.names(sensitive, len(sensitive)) or DASH,
+        ),
+        say(f"disclosure.note.{chosen}_chosen") if chosen else "",
+    )

@@ -1,0 +1,162 @@
+"""Membership: whether the synthetic table shows who was in the real one.
+
+A person scores high if some synthetic row is near them, for how near other real people are. If the generator
+gives no one away, the real table's people score like the holdout's.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from reportgen.evaluator.disclosure.chance import Z_95, share_metric, variance_of_mean
+from reportgen.evaluator.disclosure.people import count_people, first_rows, in_first_half
+from reportgen.evaluator.disclosure.space import Neighbours, Points, Space
+from reportgen.evaluator.study.keys import Keys, row_keys
+from reportgen.evaluator.study.seeds import sample_rows
+from reportgen.evaluator.study.study import Study
+from reportgen.record.base import Metric
+from reportgen.record.disclosure import Membership
+from reportgen.record.findings import Finding
+from reportgen.rules import disclosure as rules
+from reportgen.tables.sampling import Floats, Rows
+from reportgen.tables.table import Table
+
+MAX_PEOPLE = 1500
+MAX_REFERENCE_ROWS = 5000
+MAX_SEARCHED_ROWS = 50_000
+MAX_SEARCHED_CELLS = 5_000_000
+# Keeps the ratio of two distances defined where rows are equal.
+LEAST_DISTANCE = 0.01
+
+
+@dataclass(frozen=True)
+class Guess:
+    """How well scores tell members from others, with the variance of each figure."""
+
+    auc: float
+    auc_variance: float
+    caught: float
+    """The share of members who score higher than all but 1% of the others."""
+    caught_variance: float
+    caught_p_value: float
+
+
+def _share_below(scores: Floats, others: Floats) -> Floats:
+    """For each score, the share of the others that it beats. A tie counts half."""
+    ordered = np.sort(others)
+    return (ordered.searchsorted(scores) + ordered.searchsorted(scores, "right")) / (2 * len(others))
+
+
+def guess(members: Floats, others: Floats, member_units: Rows, other_units: Rows) -> Guess:
+    beaten = _share_below(members, others)
+    # DeLong's variance, by unit.
+    variance = variance_of_mean(beaten, member_units) + variance_of_mean(
+        _share_below(others, members), other_units
+    )
+    accused = int(rules.FALSE_POSITIVE_RATE * len(others))
+    caught = members > np.sort(others)[-1 - accused]
+    rate = float(caught.mean())
+    independent_variance = rate * (1 - rate) / len(members)
+    caught_variance = max(variance_of_mean(caught.astype(float), member_units), independent_variance)
+    # The chance that so many members come before that many others, had all been put in random order.
+    together = caught_variance / independent_variance if independent_variance else 1
+    p_value = special.betainc(
+        max(caught.sum() / together, 1e-9),
+        (accused + 1) / together,
+        len(members) / (len(members) + len(others)),
+    )
+    return Guess(float(beaten.mean()), variance, rate, caught_variance, float(p_value))
+
+
+def _scores(to_synthetic: Floats, to_real: Floats) -> Floats:
+    return (to_real + LEAST_DISTANCE) / (to_synthetic + LEAST_DISTANCE)
+
+
+class MembershipCheck:
+    """The real side of the check, shared by the candidates that have the same columns."""
+
+    def __init__(self, study: Study, holdout: Table, space: Space) -> None:
+        self.study, self.space = study, space
+        real, rng = study.real, study.generator("membership")
+        members, others = (rng.permutation(first_rows(study, each))[:MAX_PEOPLE] for each in (real, holdout))
+        self.units = real.sampling.units_of(members), holdout.sampling.units_of(others)
+        self.people: Points = np.vstack([space.place(real, members), space.place(holdout, others)])
+        self.members = len(members)
+
+        # No one is compared with their own rows, nor with a second entry of the same row.
+        owners: Keys = row_keys(study, real, space.variables)
+        own = np.concatenate([owners[members], row_keys(study, holdout, space.variables)[others]])
+        if real.sampling.clusters is not None:
+            owners = real.sampling.clusters.astype(np.uint64)
+            own[: len(members)] = owners[members]
+        first_half = in_first_half(study)
+        halves = [
+            rng.permutation(np.flatnonzero(half))[:MAX_REFERENCE_ROWS] for half in (first_half, ~first_half)
+        ]
+        to_first, to_second = (
+            Neighbours(space.place(real, half), owners[half]).nearest(self.people, own)[1] for half in halves
+        )
+        self.to_real = np.minimum(to_first, to_second)
+
+        # What other real people would give away: the half that a person is not in plays the synthetic table.
+        # That is more than nothing if the holdout has drifted.
+        in_first = np.concatenate([first_half[members], rng.random(len(others)) < 0.5])
+        self.control = self._guess(
+            np.where(in_first, _scores(to_second, to_first), _scores(to_first, to_second))
+        )
+
+    def _guess(self, scores: Floats) -> Guess:
+        return guess(scores[: self.members], scores[self.members :], *self.units)
+
+    def assess(self, synthetic: Table, copied: float) -> tuple[Membership, list[Finding]]:
+        """`copied` is the share of real people who are known to be copied, and need no second finding."""
+        most = min(MAX_SEARCHED_ROWS, MAX_SEARCHED_CELLS // max(self.space.dimensions, 1))
+        rows = sample_rows(len(synthetic), most, self.study.generator("membership", "synthetic"))
+        to_synthetic = Neighbours(self.space.place(synthetic, rows)).nearest(self.people)[1]
+        found, control = self._guess(_scores(to_synthetic, self.to_real)), self.control
+        margin = Z_95 * np.sqrt(found.auc_variance)
+        figures = Membership(
+            auc=Metric(
+                value=found.auc,
+                low=max(found.auc - margin, 0),
+                high=min(found.auc + margin, 1),
+                ceiling=control.auc,
+                chance=0.5,
+            ),
+            caught=share_metric(
+                found.caught, self._independent(found), control.caught, rules.FALSE_POSITIVE_RATE
+            ),
+        )
+        return figures, self._findings(found, copied)
+
+    def _independent(self, found: Guess) -> float:
+        spread = found.caught * (1 - found.caught)
+        return spread / found.caught_variance if spread else self.members
+
+    def _findings(self, found: Guess, copied: float) -> list[Finding]:
+        control, people = self.control, count_people(self.study, self.study.real)
+        drifted = control.auc - 0.5 > rules.SIGNIFICANT / 2 * np.sqrt(control.auc_variance)
+        auc, variance = (control.auc, control.auc_variance) if drifted else (0.5, 0.0)
+        caught = max(rules.FALSE_POSITIVE_RATE, control.caught if drifted else 0)
+        if found.caught_p_value < rules.MAX_P_VALUE and found.caught - copied >= rules.TIMES_CAUGHT * caught:
+            sizes = {
+                "cause": "picked",
+                "real": caught,
+                "synthetic": found.caught,
+                "share": found.caught - caught,
+            }
+        elif found.auc - auc >= max(
+            rules.SIGNIFICANT * np.sqrt(found.auc_variance + variance), rules.MIN_AUC_GAIN + copied / 2
+        ):
+            # This share of members, told apart surely, would give the same AUC.
+            sizes = {
+                "cause": "guessed",
+                "real": auc,
+                "synthetic": found.auc,
+                "share": (found.auc - auc) / (1 - auc),
+            }
+        else:
+            return []
+        count = round(people * sizes["share"])
+        return [Finding(code="membership", severity="warning", unit="share", count=count, **sizes)]

@@ -1,0 +1,46 @@
+"""Whose rows these are. Disclosure counts people: subjects where the table has them, and otherwise rows."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.evaluator.study.study import Study, once
+from reportgen.tables.sampling import Rows
+from reportgen.tables.table import Table
+
+Mask = NDArray[np.bool_]
+
+
+def has_subjects(study: Study, table: Table) -> bool:
+    return study.dataset.grouping.kind == "subject" and table.sampling.clusters is not None
+
+
+def people_of(study: Study, table: Table) -> Rows:
+    """Each row's person, numbered from 0."""
+    rows = np.arange(len(table))
+    return table.sampling.units_of(rows) if has_subjects(study, table) else rows
+
+
+@once
+def first_rows(study: Study, table: Table) -> Rows:
+    """One row for each person."""
+    return np.unique(people_of(study, table), return_index=True)[1]
+
+
+def count_people(study: Study, table: Table) -> int:
+    return len(first_rows(study, table))
+
+
+@once
+def in_first_half(study: Study) -> Mask:
+    """Splits the real rows at random, by person or stretch of time."""
+    sampling = study.real.sampling
+    order = sampling.shuffled(np.arange(len(study.real)), study.generator("disclosure halves"))
+    first = np.zeros(len(order), bool)
+    first[order[: sampling.boundary(order, len(order) // 2)]] = True
+    return first
+
+
+def holders(values: Rows, people: Rows, count: int) -> Rows:
+    """How many different people hold each of `count` values, given who holds which."""
+    base = int(people.max(initial=0)) + 1
+    return np.bincount(np.unique(values.astype(np.int64) * base + people) // base, minlength=count)
