@@ -98,11 +98,16 @@ def prepare(
     for name, table in dataset.candidates.items():
         if isinstance(table, UnusableTable):
             logging.getLogger("reportgen").warning("%s cannot be audited: %s", name, table.message)
-    tables, files = [real, *sources.values()], {"holdout": holdout, "metadata": metadata}
-    inputs = [source.absolute() for source in [*tables, *files.values()] if isinstance(source, Path)]
-    return PreparedAudit(
-        dataset, candidates, options, workers, cover, provenance_of(tables, files, [reading, options]), inputs
-    )
+    files = {"holdout": holdout, "metadata": metadata}
+    inputs = [
+        source.absolute() for source in [real, *sources.values(), *files.values()] if isinstance(source, Path)
+    ]
+    draws = {
+        name: [sources[each] for each in own.values()] for name, own in candidates.items() if len(own) > 1
+    }
+    tables = [real, *(sources[name] for name in candidates if name not in draws)]
+    provenance = provenance_of(tables, files, [reading, options], draws)
+    return PreparedAudit(dataset, candidates, options, workers, cover, provenance, inputs)
 
 
 def _draws(given: Mapping[str, Any]) -> tuple[dict[str, dict[str, str]], dict[str, Any]]:

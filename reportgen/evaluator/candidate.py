@@ -159,7 +159,8 @@ def _target_grounds(
 def _concerns(study: Study, finding: Finding, target: str) -> bool:
     """In the whole table, a column's own values concern that column, and a link both its ends."""
     if finding.target:
-        return finding.target == target or (finding.feature == target and finding.code in FEATURE_CODES)
+        other_end = study.whole_table and finding.feature == target and finding.code in FEATURE_CODES
+        return finding.target == target or other_end
     if finding.code.startswith("low-"):
         return False
     return not study.whole_table or finding.feature is None or target in (finding.feature, *finding.names)
@@ -193,6 +194,7 @@ def _model_results(study: Study, chapter: Chapter, findings: list[Finding]) -> l
             verdict=decide(_target_grounds(study, chapter, [*checked, *view.grounds.findings], view.grounds))[
                 0
             ],
+            relative_agreement=view.grounds.relative,
             **view.figures,
         )
         for view in chapter.models

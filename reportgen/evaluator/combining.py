@@ -24,11 +24,17 @@ def generator_chapter(draws: Sequence[Chapter], typical: Chapter, one_of_many: b
         typical.lead,
         relative=relative,
         obstacle=next(filter(None, (draw.lead.obstacle for draw in draws)), None),
-        doubt="too-noisy" if 2 * sum(bool(draw.lead.doubt) for draw in draws) > len(draws) else None,
+        doubt=_doubt_of_most([draw.lead.doubt for draw in draws]),
         surely_reduced=surely_reduced(relative, one_of_many),
         score_falls_short=2 * sum(draw.lead.score_falls_short for draw in draws) > len(draws),
     )
     return replace(typical, lead=grounds, per_run_relative=per_run.mean(axis=0))
+
+
+def _doubt_of_most(doubts: list[VerdictReason | None]) -> VerdictReason | None:
+    if "model-failed" in doubts:
+        return "model-failed"
+    return "too-noisy" if 2 * doubts.count("too-noisy") > len(doubts) else None
 
 
 def per_run_relative(chapters: Sequence[Chapter]) -> Floats:
@@ -70,7 +76,7 @@ def _judged(chapters: Sequence[Chapter]) -> list[Chapter]:
 def _doubt(chapter: Chapter, whole_table: bool) -> VerdictReason | None:
     """A target that the user named must pass by itself. Among all columns, some are always too noisy to."""
     grounds = chapter.lead
-    if grounds.obstacle == "model-failed":
+    if "model-failed" in (grounds.obstacle, grounds.doubt):
         return "model-failed"
     if whole_table or grounds.obstacle == "no-signal":
         return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib.metadata import version
 
 from reportgen.errors import InputError
 from reportgen.evaluator.candidate import Draw, assemble_candidate, unusable_candidate
@@ -100,7 +101,9 @@ def evaluate(
 
     record = Record(
         cover=cover,
-        provenance=provenance,
+        provenance=provenance.model_copy(
+            update={"versions": provenance.versions | _versions(study, chapters)}
+        ),
         candidates=assembled,
         ranking=rank(assembled, per_run),
         **scope(study, study.questions[lead]),
@@ -110,6 +113,14 @@ def evaluate(
 
 def _run_checks(study: Study, table: Table) -> list[Result]:
     return [check(study, table) for check in CHECKS]
+
+
+def _versions(study: Study, chapters: dict[str, list[Chapter]]) -> dict[str, str]:
+    """Of the libraries that only some audits use."""
+    versions = {
+        name: each for own in chapters.values() for chapter in own for name, each in chapter.versions.items()
+    }
+    return versions | ({"statsmodels": version("statsmodels")} if study.options.analysis else {})
 
 
 def _lead(study: Study, chapters: list[Chapter]) -> int:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from reportgen.evaluator.fitting.scoring import resolve_scoring
+from reportgen.evaluator.fitting.workload import scoring_for
 from reportgen.evaluator.study.association import among, correlated_groups
 from reportgen.evaluator.study.experiment import Experiment, set_up
 from reportgen.evaluator.study.questions import skipped_targets
@@ -45,7 +45,7 @@ def _procedure(experiment: Experiment) -> Procedure:
     options = experiment.options
     return Procedure(
         **options.model_dump(include=set(Procedure.model_fields) - {"scoring"}),
-        scoring=resolve_scoring(options.scoring, experiment.question),
+        scoring=scoring_for(experiment),
         test_rows=len(experiment.splits[0].test),
         rules=all_rules(),
         thresholds=Thresholds(

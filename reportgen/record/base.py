@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 Verdict = Literal["consistent", "partial", "inconsistent", "inconclusive"]
 Undefined = Literal[
     "unusable", "no-holdout", "no-signal", "no-effects", "all-tied", "too-few-features",
-    "no-ceiling", "no-values", "score-undefined",
+    "no-ceiling", "no-values", "score-undefined", "model-failed",
 ]  # fmt: skip
 Scalar = bool | int | float | str | None
 Count = Annotated[int, Field(ge=0)]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 
 import reportgen
 from reportgen.evaluator.checks.ties import check_ties
@@ -135,3 +135,38 @@ def test_in_a_wide_table_a_target_keeps_the_features_that_it_is_linked_to():
     [pay] = [question for question in study.questions if question.target.name == "pay"]
     names = set_up(study, pay).question.names
     assert names == [*noise.columns[:15], "grade", "grade_no", "test", "age", "hired"]
+
+
+def test_among_several_targets_models_and_scorers_go_to_those_that_they_suit():
+    models = [LogisticRegression(), Ridge()]
+    report = reportgen.audit(REAL, GOOD, ["grade", "pay"], model=models, scoring="neg_mean_squared_error")
+    assert report.verdict == "consistent"
+    assert [
+        (each.target, each.model, each.scores[-1].metric) for each in report.record.candidates[0].models
+    ] == [
+        ("grade", "LogisticRegression", "neg_brier_score"),
+        ("pay", "Ridge", "neg_mean_squared_error"),
+    ]
+
+
+class Fussy(Ridge):
+    def fit(self, x, y):
+        if y.min() < 0:
+            raise ValueError("no negative pay")
+        return super().fit(x, y)
+
+
+@pytest.mark.parametrize("models", [[Fussy()], [Ridge(), Fussy()]], ids=["first model", "second model"])
+def test_a_model_that_fails_on_one_candidate_stops_no_other(models, caplog):
+    odd = GOOD.assign(pay=GOOD.pay.mask(GOOD.index < 5, -1))
+    report = reportgen.audit(REAL, {"good": GOOD, "odd": odd}, "pay", model=models)
+    assert [(each.verdict, each.reason) for each in report.record.candidates] == [
+        ("consistent", "agrees"),
+        ("inconclusive", "model-failed"),
+    ]
+    assert "failed on the table 'odd': no negative pay" in caplog.text
+
+
+def test_a_model_that_fails_on_every_candidate_is_an_error():
+    with pytest.raises(reportgen.ReportgenError, match="no negative pay"):
+        reportgen.audit(REAL, GOOD.assign(pay=GOOD.pay.mask(GOOD.index < 5, -1)), "pay", model=Fussy())

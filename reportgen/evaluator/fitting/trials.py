@@ -1,21 +1,21 @@
 """Which fits a comparison needs. Real and synthetic models are always compared at equal training sizes."""
 
-from dataclasses import dataclass, fields, replace
-from typing import Generic, TypeVar
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from reportgen.evaluator.fitting.jobs import REAL, Job, Side, Workload, measure_job, validate_job
 from reportgen.evaluator.fitting.measure import Measurement
-from reportgen.evaluator.fitting.workers import Workers
+from reportgen.evaluator.fitting.workers import Failure, Workers
 from reportgen.record.importances import Tuning
 from reportgen.settings.audit import AuditOptions
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Roles(Generic[T]):
+class Roles(NamedTuple, Generic[T]):
     """One run's models. On a large table the halves are full-sized, and several roles share a fit."""
 
     real: T
@@ -53,6 +53,8 @@ class Fits:
 
     trial: Trial
     runs: list[Roles[Measurement]]
+    failure: Failure | None = None
+    """If any of its fits failed. There are then no runs."""
 
 
 def run_trials(pool: Workers, workload: Workload, options: AuditOptions, light: bool) -> list[Fits]:
@@ -67,13 +69,19 @@ def run_trials(pool: Workers, workload: Workload, options: AuditOptions, light: 
     if options.tune:
         trials = _with_tuned(trials, pool, workload)
     plans = {trial: [_jobs(trial, run, most_rows) for run in range(options.runs)] for trial in trials}
-    roles = [role.name for role in fields(Roles)]
-    jobs = (getattr(run, role) for plan in plans.values() for run in plan for role in roles)
-    done = pool.run(measure_job, workload, jobs)
-    return [
-        Fits(trial, [Roles(*(done[getattr(run, role)] for role in roles)) for run in plan])
-        for trial, plan in plans.items()
-    ]
+    done = pool.attempt(
+        measure_job, workload, (job for plan in plans.values() for run in plan for job in run)
+    )
+    return [_fits(trial, plan, done) for trial, plan in plans.items()]
+
+
+def _fits(trial: Trial, plan: list[Roles[Job]], done: Mapping[Job, Any]) -> Fits:
+    failures = [done[job] for run in plan for job in run if isinstance(done[job], Failure)]
+    return (
+        Fits(trial, [], failures[0])
+        if failures
+        else Fits(trial, [Roles(*map(done.__getitem__, run)) for run in plan])
+    )
 
 
 def _default_trial(workload: Workload, candidate: Side, model: int, most_rows: int) -> Trial:
@@ -112,12 +120,16 @@ def _with_tuned(trials: list[Trial], pool: Workers, workload: Workload) -> list[
                 [Job(side, run, trial.model, trial.rows, choice=choice) for choice in space]
                 for run in range(len(trial.choices))
             ]
-    scores = pool.run(
+    scores = pool.attempt(
         validate_job, workload, (job for runs in searches.values() for run in runs for job in run)
     )
 
+    def validation_score(job: Job) -> float:
+        score = scores[job]
+        return -np.inf if isinstance(score, Failure) or np.isnan(score) else score
+
     def best(jobs: list[Job]) -> int | None:
-        return max(jobs, key=lambda job: np.nan_to_num(scores[job], nan=-np.inf)).choice
+        return max(jobs, key=validation_score).choice
 
     tuned = [
         replace(trial, tuning=tuning, choices=tuple(map(best, runs)))

@@ -1,7 +1,12 @@
 """Gather the training rows and the test probes that one question's jobs will need."""
 
-import numpy as np
+from dataclasses import replace
+from typing import Any
 
+import numpy as np
+from sklearn.base import BaseEstimator, is_classifier, is_regressor
+
+from reportgen.errors import InputError
 from reportgen.evaluator.fitting.jobs import REAL, Side, TrainingRows, Workload
 from reportgen.evaluator.fitting.measure import Probe
 from reportgen.evaluator.fitting.scoring import resolve_scoring
@@ -11,6 +16,7 @@ from reportgen.evaluator.study.examples import Examples
 from reportgen.evaluator.study.experiment import Experiment
 from reportgen.evaluator.study.keys import row_keys, without_test_copies
 from reportgen.evaluator.study.splits import TRAIN_SHARE, training_order, working_rows
+from reportgen.tables.question import Question
 
 CURVE_ROWS = 200
 MIN_TRAIN_ROWS = 16
@@ -19,14 +25,41 @@ MIN_TRAIN_ROWS = 16
 def build_workload(experiment: Experiment, candidates: dict[str, Examples], drifted: list[str]) -> Workload:
     """`drifted` names the columns in which the test rows lie beyond the real table."""
     question, options = experiment.question, experiment.options
-    scoring = resolve_scoring(options.scoring, question)
-    models = choose_models(experiment)
+    scoring = scoring_for(experiment)
+    models = choose_models(
+        replace(experiment, options=options.model_copy(update={"model": _suited_models(experiment)}))
+    )
+    if experiment.study.whole_table:
+        models = [model.lighter() for model in models]
     real_orders = [split.train[: 2 * options.max_train_rows] for split in experiment.splits]
     training = {REAL: TrainingRows.of(experiment.real, real_orders)}
     for name, synthetic in candidates.items():
         training[Side("synthetic", name)] = _synthetic_rows(experiment, synthetic)
     probes = [_probe(experiment, run, scoring, drifted) for run in range(options.runs)]
     return Workload(question, options.seed, models, training, probes)
+
+
+def scoring_for(experiment: Experiment) -> str:
+    """Among several targets, a scorer is for those that it applies to, and the others keep the default."""
+    name, question = experiment.options.scoring, experiment.question
+    if not _scores(name, question) and any(_scores(name, other) for other in experiment.study.questions):
+        name = None
+    return resolve_scoring(name, question)
+
+
+def _scores(name: str | None, question: Question) -> bool:
+    try:
+        return bool(resolve_scoring(name, question))
+    except InputError:
+        return False
+
+
+def _suited_models(experiment: Experiment) -> list[Any]:
+    """Among several targets, the user's classifiers are for classes and their regressors for numbers."""
+    given, unsuited = experiment.options.model, is_regressor if experiment.question.classes else is_classifier
+    if len(experiment.study.questions) == 1:
+        return given
+    return [model for model in given if not (isinstance(model, BaseEstimator) and unsuited(model))] or given
 
 
 def _synthetic_rows(experiment: Experiment, synthetic: Examples) -> TrainingRows:

@@ -33,7 +33,7 @@ def test_figures_depend_on_the_seed(alone):
 def test_renaming_a_category_changes_no_figure(alone):
     names = {"colour": {"red": "zzz", "blue": "aaa"}}
     renamed = figures(audit(REAL.replace(names), GOOD.replace(names), method=[]).record.candidates[0])
-    assert {key for key in alone if alone[key] != renamed[key]} == {"curves"}
+    assert repr(renamed).replace("zzz", "red").replace("aaa", "blue") == repr(alone)
 
 
 @pytest.mark.parametrize(("synthetic_rows", "sizes"), [(3000, (240, 120)), (100, (80, 80))])

@@ -215,7 +215,7 @@ def test_many_rare_classes_seldom_go_missing_beyond_chance():
         counts, theirs = rng.multinomial(2000, shares), rng.multinomial(2000, shares) * (np.arange(62) < kept)
         return any(
             finding.severity != "note"
-            for finding in _missing_classes(counts[counts > 0], theirs[counts > 0], {})
+            for finding in _missing_classes(counts[counts > 0], theirs[counts > 0], {}, targets=1)
         )
 
     assert np.mean([blamed(62) for _ in range(500)]) < 0.01

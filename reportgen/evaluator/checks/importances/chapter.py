@@ -1,13 +1,14 @@
 """Fit the models for one question, and gather what they show of each synthetic table."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 import numpy as np
 
-from reportgen.errors import InputError
+from reportgen.errors import InputError, ReportgenError
 from reportgen.evaluator.checks.columns import drifted_columns
 from reportgen.evaluator.checks.importances.curves import effect_curve
 from reportgen.evaluator.checks.importances.findings import reliance_table
@@ -15,7 +16,7 @@ from reportgen.evaluator.checks.importances.judgement import Judgement, judge
 from reportgen.evaluator.checks.importances.rankings import RunImportances, compare
 from reportgen.evaluator.checks.importances.scores import scores
 from reportgen.evaluator.fitting.jobs import Workload
-from reportgen.evaluator.fitting.trials import Fits, run_trials
+from reportgen.evaluator.fitting.trials import Fits, Trial, run_trials
 from reportgen.evaluator.fitting.workers import Workers
 from reportgen.evaluator.fitting.workload import build_workload
 from reportgen.evaluator.publish import binning, table_shares
@@ -40,7 +41,7 @@ MAX_PAIR_FEATURES = 14
 class ModelView:
     grounds: Grounds
     figures: dict[str, Any]
-    """The fields of the record's `ModelResult`, but for the verdict, which the other checks bear on."""
+    """The fields of the record's `ModelResult`, but for the verdict and the agreement."""
 
 
 @dataclass(frozen=True)
@@ -57,20 +58,22 @@ class Chapter:
     train_rows: int = 0
     agreement_rows: int = 0
     models: list[ModelView] = field(default_factory=list)
+    """The first is the one that `lead` comes from."""
     reliance: list[Reliance] = field(default_factory=list)
     comparisons: list[Comparison] = field(default_factory=list)
     curves: list[Curve] = field(default_factory=list)
     distributions: list[Distribution] = field(default_factory=list)
     featured: tuple[Variable, ...] = ()
     """The features that have a finding or that the models rely on most, then the target."""
+    versions: dict[str, str] = field(default_factory=dict)
+    """Of the models' libraries, other than scikit-learn."""
 
     @property
     def findings(self) -> list[Finding]:
         """The first model's, then the faults that any other model finds, as warnings that name it."""
         others = [
             finding.model_copy(update={"model": view.figures["model"], "severity": "warning"})
-            for view in self.models
-            if view.grounds is not self.lead
+            for view in self.models[1:]
             for finding in [*view.grounds.findings, *implied_findings(view.grounds, self.target)]
             if is_fault(finding)
         ]
@@ -93,8 +96,10 @@ def unfitted_chapter(question: Question, table: Table) -> Chapter:
                 code="missing-column", feature=name, cause=table.gaps.get(name, "empty"), severity="warning"
             )
         ]
-    grounds = Grounds(undefined("unusable"), findings, "unusable" if unusable else "model-failed")
-    return Chapter(name, table.input, grounds, undefined("unusable"), unusable)
+    reason: Literal["unusable", "model-failed"] = "unusable" if unusable else "model-failed"
+    return Chapter(
+        name, table.input, Grounds(undefined(reason), findings, reason), undefined(reason), unusable
+    )
 
 
 def compare_models(experiment: Experiment, pool: Workers) -> dict[str, Chapter]:
@@ -107,6 +112,12 @@ def compare_models(experiment: Experiment, pool: Workers) -> dict[str, Chapter]:
     }
     workload = build_workload(experiment, candidates, drifted_columns(study))
     fits = run_trials(pool, workload, experiment.options, light=study.whole_table)
+    failures = {each.failure.message: each.failure for each in fits if each.failure}
+    if failures and all(each.failure for each in fits if each.trial.leads):
+        first = next(iter(failures.values()))
+        raise ReportgenError(first.message) from first.error
+    for message in failures:
+        logging.getLogger("reportgen").warning("%s", message)
     return {
         name: _chapter(
             experiment, workload, synthetic, [each for each in fits if each.trial.candidate.name == name]
@@ -117,7 +128,10 @@ def compare_models(experiment: Experiment, pool: Workers) -> dict[str, Chapter]:
 
 def _chapter(experiment: Experiment, workload: Workload, synthetic: Examples, trials: list[Fits]) -> Chapter:
     question = experiment.question
-    judged = [(fits, judge(experiment, workload, synthetic, fits)) for fits in trials]
+    failed = [fits for fits in trials if fits.failure]
+    if any(fits.trial.leads for fits in failed):
+        return unfitted_chapter(question, synthetic.table)
+    judged = [(fits, judge(experiment, workload, synthetic, fits)) for fits in trials if not fits.failure]
     lead, judgement = next((fits, judgement) for fits, judgement in judged if fits.trial.leads)
     evidence = judgement.evidence
     flagged = [question.names.index(name) for name in judgement.flagged][:MAX_CURVES]
@@ -135,13 +149,20 @@ def _chapter(experiment: Experiment, workload: Workload, synthetic: Examples, tr
         per_run_relative=evidence.per_run_relative(),
         train_rows=lead.trial.rows,
         agreement_rows=lead.trial.half_rows,
-        lead=judgement.grounds,
-        models=[_model_view(workload, *each) for each in judged],
+        # A pass needs every model that was asked for.
+        lead=replace(judgement.grounds, doubt="model-failed") if failed else judgement.grounds,
+        models=[
+            *(_model_view(workload, *each) for each in judged),
+            *(_failed_view(workload, fits) for fits in failed),
+        ],
         reliance=reliance_table(evidence, question),
-        comparisons=[each for fits in trials for each in _comparisons(experiment, workload, fits)],
+        comparisons=[each for fits, _ in judged for each in _comparisons(experiment, workload, fits)],
         curves=[curve for curve in curves if curve],
         distributions=[each for each in distributions if len(each.bins) > 1],
         featured=tuple(paired),
+        versions={
+            name: version for model in workload.models for name, version in model.spec.versions.items()
+        },
     )
 
 
@@ -157,17 +178,23 @@ def _distribution(synthetic: Examples, feature: int) -> Distribution:
 
 
 def _model_view(workload: Workload, fits: Fits, judgement: Judgement) -> ModelView:
-    model, choices = workload.models[fits.trial.model], Counter(fits.trial.choices)
-    figures = {
+    figures = {"flagged": judgement.flagged, "scores": scores(workload, fits.runs)}
+    return ModelView(judgement.grounds, _setup(workload, fits.trial) | figures)
+
+
+def _failed_view(workload: Workload, fits: Fits) -> ModelView:
+    grounds = Grounds(undefined("model-failed"), obstacle="model-failed")
+    return ModelView(grounds, _setup(workload, fits.trial) | {"flagged": [], "scores": []})
+
+
+def _setup(workload: Workload, trial: Trial) -> dict[str, Any]:
+    model, choices = workload.models[trial.model], Counter(trial.choices)
+    return {
         "target": workload.question.target.name,
         "model": model.name,
-        "tuning": fits.trial.tuning,
+        "tuning": trial.tuning,
         "hyperparameters": [model.tuned(choice).hyperparameters for choice, _ in choices.most_common()],
-        "relative_agreement": judgement.grounds.relative,
-        "flagged": judgement.flagged,
-        "scores": scores(workload, fits.runs),
     }
-    return ModelView(judgement.grounds, figures)
 
 
 def _comparisons(experiment: Experiment, workload: Workload, fits: Fits) -> Iterator[Comparison]:

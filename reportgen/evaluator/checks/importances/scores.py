@@ -22,33 +22,46 @@ SCORES: dict[Task, tuple[str, ...]] = {
 
 def _constant_predictions(workload: Workload) -> list[Floats]:
     real = workload.training[REAL]
-    return [
-        np.tile(workload.question.outcomes(real.y[order]).mean(axis=0), (len(probe.y), 1))
-        for order, probe in zip(real.orders, workload.probes, strict=True)
-    ]
+    means = (
+        np.average(
+            workload.question.outcomes(real.y[order]),
+            0,
+            None if real.weights is None else real.weights[order],
+        )
+        for order in real.orders
+    )
+    return [np.tile(mean, (len(probe.y), 1)) for mean, probe in zip(means, workload.probes, strict=True)]
 
 
 def _per_run(metric: str, workload: Workload, predictions: list[Floats]) -> Floats:
     pairs = zip(workload.probes, predictions, strict=True)
-    return np.array([score(metric, workload.question, probe.y, predicted) for probe, predicted in pairs])
+    return np.array([score(metric, workload.question, probe.y, each, probe.weights) for probe, each in pairs])
+
+
+def _model_scores(metric: str, workload: Workload, fits: list[Measurement]) -> Floats:
+    pairs = zip(workload.probes, fits, strict=True)
+    return np.array(
+        [
+            score(metric, workload.question, probe.y, fit.predictions, probe.weights, fit.threshold)
+            for probe, fit in pairs
+        ]
+    )
 
 
 def scores(workload: Workload, runs: list[Roles[Measurement]]) -> list[Score]:
-    sides = {
-        "real": [run.real.predictions for run in runs],
-        "synthetic": [run.synthetic.predictions for run in runs],
-        "constant": _constant_predictions(workload),
-    }
+    constants = _constant_predictions(workload)
     results = []
     for metric in filter(
         public_scorer, dict.fromkeys([*SCORES[workload.question.task], workload.probes[0].scoring])
     ):
         lowest = 0 if metric.startswith(("roc_auc", "accuracy")) else -np.inf
         bounds = (lowest, 0 if metric.startswith("neg_") else 1 if lowest == 0 or metric == "r2" else np.inf)
-        figures = {
-            side: estimate(_per_run(metric, workload, predictions), "score-undefined", bounds=bounds)
-            for side, predictions in sides.items()
+        sides = {
+            "real": _model_scores(metric, workload, [run.real for run in runs]),
+            "synthetic": _model_scores(metric, workload, [run.synthetic for run in runs]),
+            "constant": _per_run(metric, workload, constants),
         }
+        figures = {side: estimate(values, "score-undefined", bounds=bounds) for side, values in sides.items()}
         results.append(Score(metric=metric, **figures))
     return results
 
