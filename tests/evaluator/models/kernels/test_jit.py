@@ -41,11 +41,7 @@ def installation(tmp_path):
     kernels = tmp_path / "reportgen" / "evaluator" / "models" / "kernels"
     source = Path(reportgen.evaluator.models.kernels.__file__).parent
     shutil.copytree(source, kernels, ignore=shutil.ignore_patterns("__pycache__"))
-    for blocker in (
-        kernels / "__pycache__",
-        kernels.parent / "__init__.py",
-        kernels.parents[1] / "__init__.py",
-    ):
+    for blocker in [kernels / "__pycache__", *(package / "__init__.py" for package in kernels.parents[:3])]:
         blocker.touch()
     return tmp_path
 
@@ -70,3 +66,17 @@ def test_a_read_only_installation_caches_in_the_home_folder(installation):
 def test_kernels_work_with_nowhere_to_cache(installation):
     (installation / "home").touch()
     assert cache_hits(installation, installation / "home") == 0
+
+
+def test_a_change_in_a_file_that_a_kernel_inlines_from_is_noticed(installation):
+    kernels = installation / "reportgen" / "evaluator" / "models" / "kernels"
+    header = "from reportgen.evaluator.models.kernels import jit\n"
+    (kernels / "outer.py").write_text(
+        f"{header}from .inner import answer\n@jit.kernel\ndef ask():\n    return answer()\n"
+    )
+    command = [sys.executable, "-c", "from reportgen.evaluator.models.kernels.outer import ask; print(ask())"]
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(installation / "cache")}
+    for answer in (1, 2):
+        (kernels / "inner.py").write_text(f"{header}@jit.step\ndef answer():\n    return {answer}\n")
+        assert int(subprocess.check_output(command, cwd=installation, env=environment)) == answer
+    assert list((installation / "cache").rglob("*.nbi"))
