@@ -1,11 +1,11 @@
 """A Dask cluster, checked before it is given any work."""
 
+import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from typing import Any
 
-import reportgen
 from reportgen.errors import InputError, ReportgenError
 from reportgen.evaluator.fitting.jobs import Workload
 
@@ -18,7 +18,7 @@ class Cluster:
 
     def send(self, workload: Workload) -> Any:
         """Copy the workload to every worker, and return what stands for it in their jobs."""
-        import cloudpickle
+        import cloudpickle  # type: ignore[import-untyped]
 
         for model in workload.models:
             problems = self.client.run(
@@ -58,27 +58,26 @@ def _check_installations(client: Any, address: str) -> None:
 
     # A local function is sent whole, so it runs where this module is missing.
     def installed() -> str | None:
+        from importlib import import_module
+
         try:
-            import reportgen
+            return getattr(import_module("reportgen"), "__version__", None)
         except ImportError:
             return None
-        return getattr(reportgen, "__version__", None)
 
     versions = {f"The Dask scheduler at {address}": client.run_on_scheduler(installed)}
     versions |= {f"The Dask worker at {worker}": found for worker, found in client.run(installed).items()}
     for place, found in versions.items():
-        if found != reportgen.__version__:
+        if found != installed():
             has = f"has reportgen {found}" if found else "cannot import reportgen"
             raise ReportgenError(
-                f"{place} {has}; install version {reportgen.__version__} on the scheduler and all workers."
+                f"{place} {has}; install version {installed()} on the scheduler and all workers."
             )
 
 
 def _why_unloadable(estimator: bytes) -> str | None:
-    import cloudpickle
-
     try:
-        cloudpickle.loads(estimator)
+        pickle.loads(estimator)
     except (ImportError, AttributeError) as error:  # a library, or the user's own class, is missing there
         return str(error)
     return None

@@ -36,9 +36,10 @@ def choose_models(experiment: Experiment) -> list[Model]:
         rows = np.append(rows, real.rows[np.unique(real.y[real.rows], return_index=True)[1]])
     rows = np.unique(rows)
     given = [model for at, model in enumerate(options.model) if model not in options.model[:at]]
+    fit_rows = min(len(experiment.splits[0].train), options.max_train_rows)
     models: list[Model] = []
     for model, hyperparameters in zip(given, _hyperparameters(given, options.param), strict=True):
-        spec = resolve_model(model, hyperparameters, question, real.x(rows), real.y[rows])
+        spec = resolve_model(model, hyperparameters, question, real.x(rows), real.y[rows], fit_rows)
         namesakes = sum(other.spec.name == spec.name for other in models)
         methods = tuple(
             method for method in dict.fromkeys(options.method or spec.methods) if method in spec.methods

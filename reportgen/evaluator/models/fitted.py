@@ -8,10 +8,12 @@ from typing import Any, get_args
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from reportgen.evaluator.models.form import Form, Substitute, logistic
+from reportgen.evaluator.models.form import Form, Substitute
 from reportgen.evaluator.models.general import substitute_by_prediction
 from reportgen.evaluator.models.inputs.encoding import Training
+from reportgen.evaluator.models.labels import in_label_order
 from reportgen.evaluator.models.prepare import prepared
+from reportgen.evaluator.models.responses import respond, threshold_of
 from reportgen.evaluator.models.spec import ModelSpec
 from reportgen.evaluator.models.weights import resampled
 from reportgen.record.importances import Method
@@ -26,7 +28,7 @@ _TINY_SPREAD = 1e-4
 class Fitted:
     question: Question
     classes: np.ndarray
-    """The codes seen in training; none for regression."""
+    """The codes seen in training, in the estimator's order; none for regression."""
     predict_seen: Callable[[Floats], Floats]
     """The estimator's own predictions, in the shape of a form's."""
     form: Form | None
@@ -40,7 +42,7 @@ class Fitted:
         return self.question.classes if self.question.task == "multiclass" else 1
 
     def predict(self, x: Floats) -> Floats:
-        """Rows by outputs: the value, the probability of class 1, or that of every class."""
+        """Rows by outputs: the value, the probability of code 1, or that of every class."""
         return self._over_all_classes(self.predict_seen(x))
 
     def has_exact_form(self, x: Floats) -> bool:
@@ -68,7 +70,7 @@ class Fitted:
         return substitute
 
     def _over_all_classes(self, seen: Floats) -> Floats:
-        if len(self.classes) == self.question.classes:
+        if np.array_equal(self.classes, np.arange(self.question.classes)):
             return seen
         probabilities = np.zeros((*seen.shape[:-1], self.question.classes))
         probabilities[..., self.classes] = (
@@ -80,30 +82,32 @@ class Fitted:
 def fit(
     spec: ModelSpec, question: Question, x: Floats, y: Floats, seed: int, weights: Floats | None = None
 ) -> Fitted:
-    adapter, training = spec.adapter, _training(spec, Training(question, x, y), weights, seed)
-    x, y = training.x, training.y
-    classes = np.unique(y).astype(int) if question.classes else np.empty(0, int)
-    if y.min() == y.max() or not _varies(x):
+    training = _training(spec, Training(question, x, y, by_label=spec.by_label), weights, seed)
+    adapter, y = spec.adapter, training.y
+    order = in_label_order(question.target) if spec.by_label else np.arange(question.classes)
+    classes = order[np.isin(order, y)]
+    if y.min() == y.max() or not _varies(training.x):
         return _constant(training, classes)
     estimator = prepared(spec.estimator, question, classes, seed)
-    weighting = (
-        {} if training.weights is None else {str(adapter.weight_argument(estimator)): training.weights}
-    )
     encode, inputs = spec.encoding.learn(training)
     tiny = not question.classes and adapter.magnifies_target and y.std() < _TINY_SPREAD
     scale = 2.0 ** -np.frexp(y.std())[1] if tiny else 1.0
+    # Classes are numbered without gaps, which some estimators insist on.
+    outcomes = (y[:, None] == classes).argmax(axis=1) if question.classes else y * scale
+    weighting = (
+        {} if training.weights is None else {str(adapter.weight_argument(estimator)): training.weights}
+    )
     with _openmp().limit(limits=1):
-        # Classes are numbered without gaps, which some estimators insist on.
-        adapter.fit(
-            estimator, inputs, np.searchsorted(classes, y) if question.classes else y * scale, **weighting
-        )
+        adapter.fit(estimator, inputs, outcomes, **weighting)
+        threshold = threshold_of(estimator, inputs) if question.task == "binary" else 0.5
 
     def predict(rows: Floats) -> Floats:
         with _openmp().limit(limits=1):
-            return _respond(estimator, len(classes), encode(rows), len(rows)) / scale
+            return respond(estimator, len(classes), encode(rows)) / scale
 
     form = adapter.form(estimator, encode, training, scale)
-    return Fitted(question, classes, predict, form, estimator)
+    is_reversed = question.task == "binary" and classes[0] == 1
+    return Fitted(question, classes, predict, form, estimator, 1 - threshold if is_reversed else threshold)
 
 
 def _training(spec: ModelSpec, rows: Training, weights: Floats | None, seed: int) -> Training:
@@ -143,22 +147,3 @@ def _constant(training: Training, classes: np.ndarray) -> Fitted:
 
     nothing = dict.fromkeys(get_args(Method), lambda x, _: np.zeros(x.shape[1]))
     return Fitted(question, classes, predict, Form(substitute, nothing))
-
-
-def _respond(estimator: Any, classes: int, inputs: Any, rows: int) -> Floats:
-    if not classes:
-        response = estimator.predict(inputs)
-    elif hasattr(estimator, "predict_proba"):
-        response = estimator.predict_proba(inputs)
-    elif hasattr(estimator, "decision_function") and not _scores_pairs(estimator):
-        # Not calibrated, but it ranks and decides as the estimator does, and moves smoothly.
-        response = logistic(estimator.decision_function(inputs).reshape(rows, -1))
-    else:
-        response = np.reshape(estimator.predict(inputs), (-1, 1)) == np.arange(classes)
-    response = np.asarray(response, np.float64).reshape(rows, -1)
-    return response[:, -1:] if classes == 2 else response
-
-
-def _scores_pairs(estimator: Any) -> bool:
-    parameters = estimator.get_params()
-    return any(name.endswith("decision_function_shape") and parameters[name] == "ovo" for name in parameters)

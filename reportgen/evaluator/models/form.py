@@ -45,7 +45,8 @@ def link_between(margins: Floats, predictions: Floats) -> Link:
         with np.errstate(over="ignore"):
             return float(np.abs(link(margins) - predictions).max())
 
-    return min((identity, logistic, np.exp), key=miss)
+    links: list[Link] = [identity, logistic, np.exp]
+    return min(links, key=miss)
 
 
 def shares(totals: Floats) -> Floats:

@@ -19,7 +19,7 @@ def linear_form(estimator: Any, design: Design, training: Training) -> Form | No
     widths = [block.width for block in design.blocks]
     classes = len(estimator.classes_) if is_classifier(estimator) else 0
     one_against_one = classes > 2 and hasattr(estimator, "support_vectors_")
-    found = getattr(estimator, "coef_", [])
+    found: Any = getattr(estimator, "coef_", [])
     coefficients = np.atleast_2d(found.toarray() if issparse(found) else found)
     if one_against_one or coefficients.shape != (classes if classes > 2 else 1, sum(widths)):
         return None

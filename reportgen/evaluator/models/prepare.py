@@ -8,6 +8,7 @@ import numpy as np
 from reportgen.errors import InputError
 from reportgen.evaluator.models.adapters import adapter_for
 from reportgen.evaluator.models.adapters.base import parts
+from reportgen.evaluator.models.labels import comparable
 from reportgen.tables.question import Question
 
 
@@ -25,8 +26,11 @@ def prepared(template: Any, question: Question, classes: np.ndarray, seed: int) 
             overrides[name] = False
         elif own_name == "n_jobs":
             overrides[name] = 1
-        elif own_name == "class_weight" and isinstance(value, Mapping):
-            overrides[name] = _weights_by_position(value, question, classes)
+        elif own_name in ("class_weight", "class_weights") and isinstance(value, Mapping):
+            by_code = {_code_of(label, question, own_name): weight for label, weight in value.items()}
+            overrides[name] = {position: by_code.get(code, 1.0) for position, code in enumerate(classes)}
+        elif own_name == "pos_label" and value is not None:
+            overrides[name] = list(classes).index(_code_of(value, question, own_name))
         elif hasattr(value, "split") and hasattr(value, "random_state"):  # a cross-validation splitter
             value.random_state = int(seeds.integers(2**31))
     for prefix, part in parts(estimator).items():
@@ -35,23 +39,11 @@ def prepared(template: Any, question: Question, classes: np.ndarray, seed: int) 
     return estimator.set_params(**overrides)
 
 
-def _weights_by_position(
-    weights: Mapping[Any, float], question: Question, classes: np.ndarray
-) -> dict[int, float]:
-    """The user's weights are by label, while the estimator sees classes in order of frequency."""
-    labels = [_comparable(label) for label in question.target.labels]
-    by_label = {_comparable(label): weight for label, weight in weights.items()}
-    if not by_label.keys() <= set(labels):
+def _code_of(label: Any, question: Question, hyperparameter: str) -> int:
+    """The user speaks of a class by its label, while the estimator is given numbers."""
+    labels = [comparable(each) for each in question.target.labels]
+    if comparable(label) not in labels:
         raise InputError(
-            f"class_weight names a class that the target {question.target.name!r} does not have."
+            f"{hyperparameter} names a class that the target {question.target.name!r} does not have."
         )
-    return {position: by_label.get(labels[code], 1.0) for position, code in enumerate(classes)}
-
-
-def _comparable(label: Any) -> float | str:
-    """The same for 1, "1.0" and "True", as Python's own keys are."""
-    text = str(label)
-    try:
-        return float({"true": "1", "false": "0"}.get(text.casefold(), text))
-    except ValueError:
-        return text
+    return labels.index(comparable(label))

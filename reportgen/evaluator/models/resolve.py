@@ -11,6 +11,7 @@ from sklearn.utils import get_tags
 from reportgen.errors import InputError, first_line, suggestion
 from reportgen.evaluator.models.adapters import NAMED, adapter_for
 from reportgen.evaluator.models.fitted import Fitted, fit
+from reportgen.evaluator.models.inputs.encoding import Training
 from reportgen.evaluator.models.inputs.frame import AsFrame
 from reportgen.evaluator.models.spec import ModelSpec
 from reportgen.record.importances import Method
@@ -19,12 +20,21 @@ from reportgen.tables.sampling import Floats
 
 
 def resolve_model(
-    model: Any, hyperparameters: Mapping[str, Any], question: Question, x: Floats, y: Floats
+    model: Any,
+    hyperparameters: Mapping[str, Any],
+    question: Question,
+    x: Floats,
+    y: Floats,
+    rows: int | None = None,
 ) -> ModelSpec:
-    """`model` is a name, or an estimator to copy. x and y are a few real rows for a trial fit."""
+    """`model` is a name, or an estimator to copy. x and y are a few real rows, and `rows` is a fit's size."""
     with warnings.catch_warnings(action="ignore"):
-        spec = _named(model, question) if isinstance(model, str) else _given(model, question)
-        known = spec.estimator.get_params()
+        if isinstance(model, str):
+            spec = _named(model, Training(question, x, y), None if hyperparameters else rows)
+            spec = replace(spec, by_label=not hyperparameters.keys().isdisjoint(spec.adapter.directed))
+        else:
+            spec = _given(model, question)
+        known = spec.adapter.hyperparameter_names(spec.estimator)
         for name in hyperparameters:
             if name not in known:
                 raise InputError(
@@ -40,13 +50,13 @@ def resolve_model(
         return replace(spec, search_space=spec.adapter.search_space(spec.estimator))
 
 
-def _named(name: str, question: Question) -> ModelSpec:
+def _named(name: str, sample: Training, rows: int | None) -> ModelSpec:
     if name not in NAMED:
         ending = suggestion(name, NAMED)
         raise InputError(f"The model must be one of {', '.join(NAMED)}, not {name!r}{ending}")
     adapter = NAMED[name]
-    estimator, ours = adapter.recipe(question)
-    encoding = adapter.encodings(estimator, question)[0]
+    estimator, ours, encoding = adapter.recipe(sample, rows)
+    encoding = encoding or adapter.encodings(estimator, sample.question)[0]
     return ModelSpec(name, estimator, encoding, adapter.methods, []).with_hyperparameters(ours)
 
 
@@ -64,7 +74,9 @@ def _given(model: Any, question: Question) -> ModelSpec:
     needed = "regressor" if question.task == "regression" else "classifier"
     if kind != needed:
         raise InputError(f"The target {question.target.name!r} needs a {needed}, and this {name} is not one.")
-    return ModelSpec(name, estimator, adapter.encodings(estimator, question)[0], adapter.methods, [])
+    return ModelSpec(
+        name, estimator, adapter.encodings(estimator, question)[0], adapter.methods, [], by_label=True
+    )
 
 
 def _tried(spec: ModelSpec, question: Question, x: Floats, y: Floats) -> ModelSpec:

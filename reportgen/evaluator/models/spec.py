@@ -13,8 +13,12 @@ from reportgen.evaluator.models.inputs.encoding import Encoding
 from reportgen.record.base import Scalar
 from reportgen.record.importances import Method
 
-# The first three are overridden in every fit; the rest can quote a cell or a folder.
-_UNRECORDED = {"random_state", "n_jobs", "verbose", "fill_value", "missing_values", "constant", "memory"}
+_SET_IN_EVERY_FIT = {
+    *("random_state", "random_seed", "seed", "n_jobs", "nthread", "num_threads", "thread_count"),
+    *("verbose", "verbosity", "silent", "logging_level", "enable_categorical", "allow_writing_files"),
+}
+_QUOTE_A_CELL = {"fill_value", "missing_values", "missing", "constant", "pos_label"}
+_PATH_ENDINGS = ("memory", "_dir", "_file", "_filename")
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ class ModelSpec:
     """Hyperparameters that are recorded even where they equal the estimator's default."""
     shortcuts: tuple[tuple[str, Any], ...] = ()
     """The hyperparameters that `lighter` may set."""
+    by_label: bool = False
+    """Whether it must see classes in the order of their labels. Otherwise no label can change a figure."""
 
     @property
     def adapter(self) -> Adapter:
@@ -43,7 +49,9 @@ class ModelSpec:
         for name, value in sorted(parameters.items()):
             path, _, own_name = name.rpartition("__")
             value = value.item() if isinstance(value, np.generic) else value
-            if own_name in _UNRECORDED or not isinstance(value, Scalar):
+            if own_name in _SET_IN_EVERY_FIT | _QUOTE_A_CELL or own_name.endswith(_PATH_ENDINGS):
+                continue
+            if not isinstance(value, Scalar):
                 continue
             if name in self.chosen or not _is_default(parameters.get(path, self.estimator), own_name, value):
                 # JSON has no infinity.

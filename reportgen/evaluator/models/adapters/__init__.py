@@ -2,7 +2,17 @@
 
 from typing import Any
 
-from reportgen.evaluator.models.adapters import boosting, forests, histogram, linear, neighbours, wrappers
+from reportgen.evaluator.models.adapters import (
+    boosting,
+    catboost,
+    forests,
+    histogram,
+    lightgbm,
+    linear,
+    neighbours,
+    wrappers,
+    xgboost,
+)
 from reportgen.evaluator.models.adapters.base import Adapter
 
 ADAPTERS: tuple[Adapter, ...] = (
@@ -12,7 +22,13 @@ ADAPTERS: tuple[Adapter, ...] = (
     histogram.Histogram(),
     linear.Linear(),
     neighbours.Neighbours(),
+    xgboost.XGBoost(),
+    lightgbm.LightGBM(),
+    catboost.CatBoost(),
     wrappers.Pipelines(),
+    wrappers.Wrapper(),
+    wrappers.Searches(),
+    wrappers.Thresholds(),
 )
 NAMED = {adapter.name: adapter for adapter in ADAPTERS if adapter.name}
 

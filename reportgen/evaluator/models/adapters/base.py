@@ -1,12 +1,13 @@
 """What an adapter does, and how it is done for an estimator that we know nothing of."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sklearn.base import clone
 from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
+from reportgen.errors import InputError, first_line
 from reportgen.evaluator.models.form import Form
 from reportgen.evaluator.models.inputs.codes import AsCodes, Codes
 from reportgen.evaluator.models.inputs.design import AsDesign, Design, is_wide
@@ -21,6 +22,24 @@ if TYPE_CHECKING:  # the module loads numba, which a linear audit does without
     from reportgen.evaluator.models.trees import Flat
 
 Hyperparameters = dict[str, Any]
+
+
+class Recipe(NamedTuple):
+    """A named model."""
+
+    estimator: Any
+    hyperparameters: Hyperparameters
+    """Those that we set on it."""
+    encoding: Encoding | None = None
+    """If not the one that such an estimator usually gets."""
+
+
+class Cutoff(NamedTuple):
+    """The probability from which a classifier decides for its positive class."""
+
+    value: float
+    on_margin: bool
+    """Whether that is the logistic of its decision function, and not its own probability."""
 
 
 def lineage(estimator: Any, package: str = "sklearn") -> list[str]:
@@ -53,19 +72,32 @@ class Adapter:
     """Those that are expected. A trial fit settles them for the user's own estimator."""
     lighter: tuple[tuple[str, Any], ...] = ()
     """Hyperparameters that together make the named model quicker and a little rougher."""
+    directed: tuple[str, ...] = ("monotonic_cst",)
+    """Hyperparameters whose meaning depends on which class, or which of two values, counts as the higher."""
     magnifies_target = False
     """Whether the library takes a tiny spread of the target for none, whatever its unit."""
 
     def recognises(self, estimator: Any) -> bool:
         return not set(self.classes).isdisjoint(lineage(estimator, self.package))
 
+    def library(self) -> Any:
+        try:
+            return import_module(self.package)
+        except ImportError as error:
+            raise InputError(
+                f"The model {self.name} needs its library ({first_line(error)}): pip install {self.package}."
+            ) from None
+
     def versions(self) -> dict[str, str]:
         """Of the library, unless it is scikit-learn, which every record lists."""
-        return {} if self.package == "sklearn" else {self.package: import_module(self.package).__version__}
+        return {} if self.package == "sklearn" else {self.package: self.library().__version__}
 
-    def recipe(self, question: Question) -> tuple[Any, Hyperparameters]:
-        """The named model: an estimator, and the hyperparameters that we set on it."""
+    def recipe(self, sample: Training, rows: int | None) -> Recipe:
+        """The named model for fits on this many rows. None asks for the one that --param refers to."""
         raise NotImplementedError
+
+    def hyperparameter_names(self, estimator: Any) -> set[str]:
+        return set(estimator.get_params())
 
     def copy(self, estimator: Any) -> Any:
         return clone(estimator)
@@ -92,6 +124,13 @@ class Adapter:
 
     def fit(self, estimator: Any, inputs: Any, y: Floats, **arguments: Any) -> None:
         estimator.fit(inputs, y, **arguments)
+
+    def prediction_arguments(self, estimator: Any) -> dict[str, Any]:
+        return {}
+
+    def cutoff(self, estimator: Any) -> Cutoff | None:
+        """Of a fitted classifier that does not simply decide for the likeliest class."""
+        return None
 
     def form(self, estimator: Any, encoder: Encoder, training: Training, target_scale: float) -> Form | None:
         """The inside of the fitted estimator, if we can read it."""

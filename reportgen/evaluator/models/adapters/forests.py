@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from sklearn.base import is_classifier
 
-from reportgen.evaluator.models.adapters.base import Hyperparameters, TreeAdapter, each
+from reportgen.evaluator.models.adapters.base import Hyperparameters, Recipe, TreeAdapter, each
 from reportgen.evaluator.models.adapters.growing import grow, is_plain
 from reportgen.evaluator.models.form import TOLERANCE, identity, shares
-from reportgen.tables.question import Question
+from reportgen.evaluator.models.inputs.encoding import Training
 from reportgen.tables.sampling import Floats
 
 if TYPE_CHECKING:
@@ -21,20 +21,16 @@ class Forests(TreeAdapter):
     lighter = (("n_estimators", 20),)
     magnifies_target = True
 
-    def recipe(self, question: Question) -> tuple[Any, Hyperparameters]:
+    def recipe(self, sample: Training, rows: int | None) -> Recipe:
         from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
-        forest = RandomForestClassifier() if question.classes else RandomForestRegressor()
+        forest = RandomForestClassifier() if sample.question.classes else RandomForestRegressor()
         # The usual square root seldom offers a split a useful column when most columns are noise.
-        features = len(question.features)
+        features = len(sample.question.features)
         per_split = max(round(features / 3), min(features, 2))
-        # Many trees on half samples agree better from fit to fit than as costly a few on whole ones.
-        return forest, {
-            "n_estimators": 50,
-            "min_samples_leaf": 5,
-            "max_features": per_split,
-            "max_samples": 0.5,
-        }
+        # Many trees on half samples agree better from fit to fit than a few on whole ones, at equal cost.
+        ours = {"n_estimators": 50, "min_samples_leaf": 5, "max_features": per_split, "max_samples": 0.5}
+        return Recipe(forest, ours)
 
     def fit(self, estimator: Any, inputs: Any, y: Floats, **arguments: Any) -> None:
         if is_plain(estimator):

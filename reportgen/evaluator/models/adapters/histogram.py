@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reportgen.evaluator.models.adapters.base import Hyperparameters
+from reportgen.evaluator.models.adapters.base import Recipe
 from reportgen.evaluator.models.adapters.boosting import Boosting, link_of
 from reportgen.evaluator.models.form import shares
 from reportgen.evaluator.models.inputs.codes import AsCodes
-from reportgen.evaluator.models.inputs.encoding import Encoding
+from reportgen.evaluator.models.inputs.encoding import Encoding, Training
 from reportgen.rules import models as rules
 from reportgen.tables.question import Question
 
@@ -21,12 +21,14 @@ class Histogram(Boosting):
     name = "gradient-boosting"
     lighter = (("max_iter", 30), ("learning_rate", 0.2))
 
-    def recipe(self, question: Question) -> tuple[Any, Hyperparameters]:
+    def recipe(self, sample: Training, rows: int | None) -> Recipe:
         from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
-        boosting = HistGradientBoostingClassifier() if question.classes else HistGradientBoostingRegressor()
+        boosting = (
+            HistGradientBoostingClassifier() if sample.question.classes else HistGradientBoostingRegressor()
+        )
         # By default, early stopping would switch itself on at 10,000 rows.
-        return boosting, {"early_stopping": False, "max_leaf_nodes": 15, "l2_regularization": 1.0}
+        return Recipe(boosting, {"early_stopping": False, "max_leaf_nodes": 15, "l2_regularization": 1.0})
 
     def encodings(self, estimator: Any, question: Question) -> list[Encoding]:
         native = min(rules.MAX_NATIVE_CATEGORIES, estimator.max_bins - 1)

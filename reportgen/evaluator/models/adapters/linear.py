@@ -2,8 +2,12 @@
 
 from typing import Any
 
-from reportgen.evaluator.models.adapters.base import Adapter, Hyperparameters, each, lineage
-from reportgen.tables.question import Question
+import numpy as np
+
+from reportgen.evaluator.models.adapters.base import Adapter, Hyperparameters, Recipe, each, lineage
+from reportgen.evaluator.models.inputs.design import AsDesign, is_wide
+from reportgen.evaluator.models.inputs.encoding import Training
+from reportgen.rules import models as rules
 
 _MARGINS = each("C", 0.001, 0.01, 0.1, 1.0, 10.0)
 _ALTERNATIVES = {
@@ -19,10 +23,15 @@ class Linear(Adapter):
     name = "linear"
     methods = ("permutation", "coefficient", "shap")
 
-    def recipe(self, question: Question) -> tuple[Any, Hyperparameters]:
+    def recipe(self, sample: Training, rows: int | None) -> Recipe:
         from sklearn.linear_model import LogisticRegression, Ridge
 
-        return (LogisticRegression(), {"max_iter": 1000}) if question.classes else (Ridge(), {"alpha": 1.0})
+        question = sample.question
+        if rows and rows < rules.RIDGE_ROWS_PER_FEATURE * len(question.features):
+            return _lasso(sample, rows)
+        if question.classes:
+            return Recipe(LogisticRegression(), {"max_iter": 1000})
+        return Recipe(Ridge(), {"alpha": 1.0})
 
     def settings(self, estimator: Any, seed: int) -> Hyperparameters:
         # Logistic regression warns of any other value.
@@ -32,3 +41,26 @@ class Linear(Adapter):
         if estimator.get_params().get("C") == "deprecated":  # from scikit-learn 1.10 on
             return [{"alpha": 1 / choice["C"]} for choice in _MARGINS]
         return next(_ALTERNATIVES[name] for name in lineage(estimator) if name in _ALTERNATIVES)
+
+
+def _lasso(sample: Training, rows: int) -> Recipe:
+    """With few rows a column, a ridge learns the real table's flukes, which no generator keeps.
+
+    The lasso drops a column unless it goes with the target by more than most columns of noise would.
+    """
+    from sklearn.linear_model import ElasticNet, LogisticRegression
+
+    question = sample.question
+    width = sum(max(len(feature.labels), 1) for feature in question.features)
+    spread = question.outcomes(sample.y).std(axis=0).max() or 1.0
+    penalty = rules.LASSO_PENALTY * spread * np.sqrt(2 * np.log(width) / rows)
+    encoding = AsDesign(is_wide(question), scaled_levels=True)
+    if question.classes:
+        ours = {"C": _rounded(1 / (rows * penalty)), "l1_ratio": 1.0, "solver": "saga", "tol": 0.01}
+        return Recipe(LogisticRegression(), ours, encoding)
+    return Recipe(ElasticNet(), {"alpha": _rounded(penalty), "l1_ratio": 1.0}, encoding)
+
+
+def _rounded(value: float) -> float:
+    """To one digit, since the record shows it and it follows from real rows."""
+    return float(f"{value:.0e}")

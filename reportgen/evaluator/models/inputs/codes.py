@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.evaluator.models.inputs.encoding import Training
 from reportgen.evaluator.models.inputs.levels import MIN_LEVELS, level_means
+from reportgen.evaluator.models.labels import in_label_order
 from reportgen.tables.question import Question
 from reportgen.tables.sampling import Floats
 
@@ -32,7 +33,10 @@ class AsCodes:
         native, lookups = set(), {}
         for index, feature in enumerate(question.features):
             levels = len(feature.labels)
-            if 0 < levels <= self.native_levels:
+            if levels == 2 and training.by_label:
+                lookups[index] = np.append(in_label_order(feature).argsort(), 2.0)
+                numbers[:, index] = _looked_up(numbers[:, index], lookups[index])
+            elif 0 < levels <= self.native_levels:
                 native.add(index)
             elif levels >= MIN_LEVELS:
                 lookups[index], numbers[:, index] = level_means(
@@ -65,9 +69,7 @@ class Codes:
         columns = slice(start, start + x.shape[-1])
         x = x.copy() if np.isnan(self.fill[columns]).all() else np.where(np.isnan(x), self.fill[columns], x)
         for index in self.lookups.keys() & range(columns.start, columns.stop):
-            codes = x[..., index - start]
-            present = ~np.isnan(codes)
-            codes[present] = self.lookups[index].take(codes[present].astype(np.intp), mode="clip")
+            x[..., index - start] = _looked_up(x[..., index - start], self.lookups[index])
         return self.rounded(x, columns)
 
     def rounded(self, x: Floats, columns: slice) -> Floats:
@@ -90,3 +92,8 @@ class Codes:
             accepted = re.fullmatch(self.encoding.frame_names, feature.name, re.DOTALL)
             columns[feature.name if accepted else f"__column_{index}"] = values
         return pd.DataFrame(columns)
+
+
+def _looked_up(codes: Floats, numbers: Floats) -> Floats:
+    missing = np.isnan(codes)
+    return np.where(missing, np.nan, numbers.take(np.where(missing, 0, codes).astype(np.intp), mode="clip"))

@@ -23,12 +23,16 @@ class AsDesign:
     """Standardised numbers, with means for missing cells, and indicators."""
 
     sparse: bool = False
+    scaled_levels: bool = False
+    """A ridge would overfit a rare level that is scaled up, and a lasso would never pick one that is not."""
 
     def learn(self, training: Training) -> tuple["Design", Any]:
         weights = np.ones(len(training.x)) if training.weights is None else training.weights
         most = np.inf if self.sparse else rules.MAX_DENSE_CATEGORIES
         pairs = zip(training.question.features, training.x.T, strict=True)
-        design = Design(tuple(Block.learn(*pair, weights, most) for pair in pairs), self.sparse)
+        design = Design(
+            tuple(Block.learn(*pair, weights, most, self.scaled_levels) for pair in pairs), self.sparse
+        )
         return design, design(training.x)
 
 
@@ -40,13 +44,17 @@ class Block:
     mean: float
     scale: float
     levels: Floats
-    """Sorted, so NaN is last. Their indicators are not scaled, or a rare one would escape the penalty."""
+    """Sorted, so NaN is last."""
     shares: Floats
+    heights: Floats
+    """Each indicator's value in the rows of its level."""
     last_code: float
     """Higher codes count as this one."""
 
     @classmethod
-    def learn(cls, feature: Variable, column: Floats, weights: Floats, last_code: float) -> "Block":
+    def learn(
+        cls, feature: Variable, column: Floats, weights: Floats, last_code: float, scaled: bool
+    ) -> "Block":
         missing = np.isnan(column)
         values, mean, scale = column[~missing], 0.0, 1.0
         numeric = not feature.coded and len(values) > 0 and bool(values.min() < values.max())
@@ -58,7 +66,9 @@ class Block:
             np.minimum(column[leveled], last_code), return_inverse=True, return_counts=True
         )
         shares, varying = np.bincount(level, weights[leveled]) / weights.sum(), counts < len(column)
-        return cls(numeric, mean, scale, levels[varying], shares[varying], last_code)
+        shares = shares[varying]
+        heights = 1 / np.sqrt(shares * (1 - shares)) if scaled else np.ones(len(shares))
+        return cls(numeric, mean, scale, levels[varying], shares, heights, last_code)
 
     @property
     def width(self) -> int:
@@ -77,7 +87,7 @@ class Block:
     def centred(self, values: Floats) -> Floats:
         """Rows by parts. A category that training did not have is given the mean of every part."""
         level, count = self.level_of(values), len(self.levels)
-        parts = (level[:, None] == np.arange(count)) - self.shares
+        parts = ((level[:, None] == np.arange(count)) - self.shares) * self.heights
         if count > 1:
             parts[level == count] = 0
         return np.column_stack([self.standardised(values), parts]) if self.numeric else parts
@@ -104,7 +114,7 @@ class Design:
             if len(block.levels):
                 level = block.level_of(column)
                 places.append(first + block.numeric + level)
-                cells.append(level < len(block.levels))
+                cells.append(np.append(block.heights, 0)[level])
             first += block.width
         values = np.array(cells, float).T
         filled = values != 0
@@ -113,7 +123,7 @@ class Design:
 
     def level_terms(self, block: Block, coefficients: Floats) -> Floats:
         """What each result of `level_of` adds to each margin, beyond the mean of the training rows."""
-        of_levels = coefficients[int(block.numeric) :]
+        of_levels = coefficients[int(block.numeric) :] * block.heights[:, None]
         terms = np.vstack([of_levels, np.zeros(coefficients.shape[1])]) - block.shares @ of_levels
         if len(block.levels) > 1 and not self.sparse:
             terms[-1] = 0

@@ -20,6 +20,8 @@ class Training:
     y: Floats
     weights: Floats | None = None
     """Positive, with a mean of 1. None when all rows weigh the same."""
+    by_label: bool = False
+    """Whether a column of two values must be 0 and 1 in the order of its labels, as users expect."""
 
     def typical_values(self) -> Floats:
         """Per column, the most frequent code or the median; 0 where there are no values."""
