@@ -6,6 +6,7 @@ from reportgen.record.base import Count, Part
 
 GroupingCode = Literal["dependent-rows"]
 GroupingCause = Literal["link"]
+Recurs = Literal["attributes", "keys", "profiles"]
 Basis = Literal["option", "metadata", "key", "runs", "attributes", "neighbours"]
 
 
@@ -15,7 +16,8 @@ class Grouping(Part):
     kind: Literal["independent", "subject", "time"]
     basis: Basis | None = None
     """What showed it: an option, SDV's metadata, a `key` column, `runs` of rows, fixed `attributes` that
-    recur, or outcomes that follow their `neighbours`. Null when nothing showed that rows belong together."""
+    recur, or outcomes that follow their `neighbours`. Null when nothing showed that rows belong together.
+    Independent rows that follow their `neighbours` are those that could not be grouped."""
     column: str | None = None
     """The subject's key, or the time. Null when the rows were grouped without one."""
     units: Count | None = None
@@ -23,7 +25,7 @@ class Grouping(Part):
     fixed: list[str] = []
     """The columns that stay the same within a subject."""
     order: str | None = None
-    """The column that puts a subject's rows in order, if one was named."""
+    """The column that puts a subject's rows in order."""
 
 
 class Panel(Part):

@@ -35,6 +35,8 @@ class Input(Part):
     """Far outlying target values that were moved in, so that no figure gives one of them away."""
     extra_columns: Count = 0
     """Columns ignored because the real table does not have them."""
+    sparse_columns: Count = 0
+    """Real columns that say something of too few people to be named. They take no part."""
     missing: dict[str, Count] = {}
     """Missing cells per feature, where there are any."""
     non_values: dict[str, Count] = {}

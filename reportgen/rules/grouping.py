@@ -13,5 +13,56 @@ MANY_SUBJECTS = 100
 FIXED_AGREEMENT = 0.95
 # A counter, such as a visit's number, repeats within a subject under this share of what chance would give.
 COUNTER_REPEATS = 0.1
+# A column with this many labels for each subject is another name for the subjects.
+SAME_LEVELS = 0.8
 # Another table has keys of its own if the real table lacks this share of them, beyond what a sample would.
 OWN_KEYS = 0.4
+
+# Without a key. A column is sticky if neighbouring rows agree in it this often, on the scale from chance.
+STICKY = 0.3
+# A counter goes up from row to row this much more often than chance has it.
+COUNTER_RISES = 0.12
+# An attribute holds this well within runs, and no better than the second from one run to the next.
+WITHIN_RUNS = 0.85
+ACROSS_RUNS = 0.5
+# With no fixed attribute, some column must correlate this much more within a counter's runs than across.
+RUN_LIKENESS = 0.15
+# Runs are the work of sorting if this share of them end where a sorted column changes.
+SORTED_SHARE = 0.5
+# A column is sorted if this share of its changes, on balance, go one way.
+IN_ORDER = 0.8
+# Out of order, a subject's attributes recur this many times as often as with one of them a step off...
+CLUMPING = 5.0
+# ...the rest explain under this share of that one's variance, and subjects have like numbers of
+# rows: at most this share have one, and the numbers' standard deviation is at most this many means.
+MAX_EXPLAINED = 0.7
+MAX_SINGLE_SHARE = 0.33
+MAX_SIZE_SPREAD = 1.2
+# Every sign that rows belong together must lie this many standard errors from chance.
+SIGN_STANDARD_ERRORS = 5.0
+
+# Stretches of time are the units when what the other columns leave unexplained correlates this much between
+# neighbouring times. They are made longer until their means correlate no more than the second.
+TIME_CORRELATION = 0.1
+BLOCK_CORRELATION = 0.3
+MIN_BLOCKS = 20
+# Rows plainly depend on each other when the same holds this much over several rows of the file.
+ROW_CORRELATION = 0.3
+# With no target named, it must hold for this share of the columns.
+DEPENDENT_COLUMNS = 0.3
+
+# Real subjects recur in another table when this many do, by this many standard errors beyond chance.
+MIN_RECURRING = 3
+RECURRENCE_STANDARD_ERRORS = 3.7
+# The finding is critical from this share of the real subjects on.
+CRITICAL_RECURRING_SHARE = 0.1
+
+# The chance that the checks of a panel blame a perfect generator, for each of the three.
+PANEL_FALSE_ALARMS = 0.001
+# A fixed attribute changes in this much larger a share of subjects; the second if a table has no key.
+CHANGING_SHARE = 0.05
+CHANGING_SHARE_WITHOUT_KEY = 0.25
+# The rows that subjects would have to gain or lose, as a share of the real mean.
+ROWS_PER_SUBJECT_CHANGE = 0.35
+# The change in how closely a value follows the subject's previous one.
+PERSISTENCE_CHANGE = 0.2

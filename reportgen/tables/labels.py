@@ -39,6 +39,8 @@ _ORDINARY = {
     "high", "higher", "low", "lower", "middle", "upper", "some", "full", "part", "time", "year", "years",
     "school", "college", "degree", "card", "transfer", "class", "type", "level", "group", "grade", "stage",
     "north", "south", "east", "west", "new", "united", "american", "service", "services", "travel", "self",
+    "too", "about", "much", "little", "more", "less", "good", "poor", "fair", "agree", "disagree", "only",
+    "the", "to", "at", "on", "with", "care", "plan", "home", "office", "business", "private", "public",
 }  # fmt: skip
 _COMMON_NAMES = {
     "james", "john", "robert", "michael", "william", "david", "richard", "joseph", "thomas", "daniel", "paul",

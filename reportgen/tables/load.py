@@ -16,9 +16,9 @@ from reportgen.tables.encode.metadata import Declared, read_metadata
 from reportgen.tables.encode.plan import Plan, make_plan
 from reportgen.tables.encode.tables import encode_other, encode_real
 from reportgen.tables.encode.targets import FORM_PROBLEMS, UnusableError
-from reportgen.tables.grouping.group import group_other, group_real, with_clusters
+from reportgen.tables.grouping.columns import read_times, read_weights
+from reportgen.tables.grouping.group import Grouped, group_other, group_real, shared_subjects
 from reportgen.tables.grouping.keys import Suspect, suspects_in
-from reportgen.tables.grouping.weights import read_weights
 from reportgen.tables.labels import columns_in_doubt
 from reportgen.tables.names import find_name
 from reportgen.tables.parse.cells import Cells
@@ -26,6 +26,7 @@ from reportgen.tables.question import Question, ask
 from reportgen.tables.read.raw import RawTable
 from reportgen.tables.read.sources import Source, existing_path
 from reportgen.tables.sampling import Sampling
+from reportgen.tables.sparse import sparse_columns
 from reportgen.tables.table import Table, UnusableTable
 
 Other = Table | UnusableTable
@@ -130,10 +131,37 @@ def _load(inputs: _Inputs, options: TableOptions, labels: LabelOptions) -> _Tabl
     usable = {key: table for key, table in others.items() if isinstance(table, Table)}
 
     grouped = group_real(plan, real, suspects, list(usable.values()))
-    plan = plan.leaving_out(dict.fromkeys(grouped.keys, "subject"))
-    real = with_clusters(_in_step_with(plan, real), grouped.clusters)
-    others |= {key: group_other(grouped, _in_step_with(plan, table)) for key, table in usable.items()}
+    sparse = _sparse(plan, real, grouped, labels)
+    plan = plan.leaving_out(dict.fromkeys(sparse, "constant") | grouped.left_out)
+    real = _in_step_with(plan, real, sparse).sampled(clusters=grouped.clusters)
+    real = replace(real, input=real.input.model_copy(update={"sparse_columns": len(sparse)}))
+    for key, table in usable.items():
+        others[key] = group_other(grouped, real, _in_step_with(plan, table, sparse))
+    if isinstance(holdout := others.get(None), Table) and inputs.holdout:
+        others[None] = _apart(holdout, inputs.holdout.label, real, grouped.grouping)
+    plan = replace(plan, columns=[column for column in plan.columns if column.name not in sparse])
     return _Tables(plan, real, others, extra_columns, grouped.grouping)
+
+
+def _sparse(plan: Plan, real: Table, grouped: Grouped, labels: LabelOptions) -> set[str]:
+    """A column that the user has named is public already."""
+    roles = plan.roles
+    named = {roles.subject, roles.time, roles.weight, *(encoder.variable.name for encoder in plan.targets)}
+    people = grouped.clusters if grouped.grouping.kind == "subject" else None
+    return sparse_columns(
+        [each for each in plan.columns if each.name not in named], real, people, labels.min_count
+    )
+
+
+def _apart(holdout: Table, label: str, real: Table, grouping: Grouping) -> Other:
+    if not (shared := shared_subjects(grouping, real, holdout)):
+        return holdout
+    sign = f"by {grouping.column!r}" if grouping.column else "by what stays the same in their rows"
+    message = (
+        f"{label} has rows of {shared:,} of the real table's subjects, {sign}, so it cannot show how a "
+        "model does on other people. Split the data by subject, or give --independent-rows if these are none."
+    )
+    return UnusableTable(holdout.input, "unreadable", message)
 
 
 def _load_real(
@@ -148,7 +176,12 @@ def _load_real(
     )
     table = replace(table, variables=tuple(encoder.variable for encoder in plan.encoders))
     suspects = suspects_in(plan, table)
-    return plan, _with_sampling_columns(table, raw, plan, suspects, labels), suspects
+    table = _with_sampling_columns(table, raw, plan, suspects, labels)
+    if options.time is not None and table.times is None:
+        raise InputError(
+            f"{raw.label}, column {plan.roles.time!r} holds neither dates nor numbers, which --time needs."
+        )
+    return plan, table, suspects
 
 
 def _load_other(
@@ -171,18 +204,23 @@ def _load_other(
 def _with_sampling_columns(
     table: Table, raw: RawTable, plan: Plan, suspects: list[Suspect], labels: LabelOptions
 ) -> Table:
-    """With its weights, and with the cells of each column that may turn out to be the key."""
+    """With its weights and times, and with the cells of each column that may turn out to be the key."""
     own = plan.counterparts(raw)
     cells = {each.name: raw.columns[own[each.name]] for each in suspects if each.name in own}
     weight = own.get(plan.roles.weight or "")
     weights = read_weights(Cells.of(raw, weight), labels.min_count) if weight else None
-    return replace(table, left_out=table.left_out | cells, sampling=Sampling(weights=weights))
+    time = own.get(plan.roles.time or "")
+    times = read_times(Cells.of(raw, time)) if time else None
+    return replace(table, left_out=table.left_out | cells, sampling=Sampling(weights=weights), times=times)
 
 
-def _in_step_with(plan: Plan, table: Table) -> Table:
-    unused = {column.name for column in plan.columns if not column.used}
-    left_out = {name: cells for name, cells in table.left_out.items() if name in unused}
-    return replace(table.without(unused), left_out=left_out)
+def _in_step_with(plan: Plan, table: Table, sparse: set[str]) -> Table:
+    """Without the variables that the plan has dropped, and without the cells of suspects that it has kept."""
+    table = table.without({column.name for column in plan.columns if not column.used})
+    needless = sparse | {variable.name for variable in table.variables} - table.mismatches.keys()
+    return replace(
+        table, left_out={name: cells for name, cells in table.left_out.items() if name not in needless}
+    )
 
 
 def _questions(plan: Plan, real: Table) -> tuple[Question, ...]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from reportgen.record.grouping import Recurs
+
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
 
@@ -17,6 +19,16 @@ def far_limits(values: Floats, min_count: int) -> tuple[float, float]:
 
 
 @dataclass(frozen=True, eq=False)
+class Recurrence:
+    """Real subjects who are in another table too."""
+
+    by: Recurs
+    subjects: int
+    """How many real subjects recur, beyond chance."""
+    origins: Rows
+
+
+@dataclass(frozen=True, eq=False)
 class Sampling:
     """A unit is a cluster of rows, such as a person or a stretch of time, or else one independent row."""
 
@@ -24,6 +36,8 @@ class Sampling:
     """Each row's cluster, numbered from 0. None when every row is its own unit."""
     weights: Floats | None = None
     """Each row's weight, with a mean of 1. None when all weigh the same."""
+    origins: Rows | None = None
+    """In another table, the real cluster that each row coincides with, or -1: the same subject or time."""
 
     def units_of(self, rows: Rows) -> Rows:
         return rows if self.clusters is None else self.clusters[rows]
@@ -36,8 +50,8 @@ class Sampling:
         return np.ones(len(rows)) if self.weights is None else self.weights[rows]
 
     def take(self, rows: Rows) -> "Sampling":
-        clusters = None if self.clusters is None else self.clusters[rows]
-        return Sampling(clusters, None if self.weights is None else self.weights[rows])
+        parts = (self.clusters, self.weights, self.origins)
+        return Sampling(*(None if part is None else part[rows] for part in parts))  # type: ignore[arg-type]
 
     def shuffled(self, rows: Rows, rng: np.random.Generator) -> Rows:
         """The units of these rows in random order, each with its rows side by side."""

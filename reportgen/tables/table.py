@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from reportgen.record.inputs import Input, Mismatch, Unusable
-from reportgen.tables.sampling import Floats, Rows, Sampling
+from reportgen.tables.sampling import Floats, Recurrence, Rows, Sampling
 
 Gap = Literal["absent", "empty", "constant"]
 
@@ -60,6 +60,9 @@ class Table:
     left_out: dict[str, Any] = field(default_factory=dict)
     """The Arrow cells, as read, of those real columns that are not variables and that this table has."""
     sampling: Sampling = field(default_factory=Sampling)
+    times: Floats | None = None
+    """The column that --time names, which need not be a variable."""
+    recurrence: Recurrence | None = None
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -78,6 +81,16 @@ class Table:
         cells = self.cells[rows, places] if isinstance(rows, slice) else self.cells[np.ix_(rows, places)]
         last_codes = [len(variable.labels) if variable.coded else np.inf for variable in wanted]
         return np.minimum(cells, last_codes, out=cells)
+
+    def times_in(self, name: str) -> Floats:
+        """The column that gives the rows their order; NaN throughout if this table lacks it."""
+        if self.times is not None:
+            return self.times
+        return self.column(name) if name in self._places else np.full(len(self), np.nan)
+
+    def sampled(self, **parts: Any) -> "Table":
+        """With these parts of its sampling."""
+        return replace(self, sampling=replace(self.sampling, **parts))
 
     def without(self, names: Collection[str]) -> "Table":
         """These columns are no longer variables."""

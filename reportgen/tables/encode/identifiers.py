@@ -28,6 +28,10 @@ _SUBJECT_WORDS = {
     "client", "user", "member", "student", "pupil", "employee", "worker", "child", "household", "hh",
     "family", "device", "account", "player", "driver", "borrower", "animal",
 }  # fmt: skip
+_ROLE_WORDS = {
+    "surname", "firstname", "lastname", "username", "person", "patient", "doctor", "physician", "surgeon",
+    "nurse", "teacher", "manager", "agent", "rep", "salesperson", "author", "employee", "interviewer",
+}  # fmt: skip
 _SUBJECT_KEYS = {"id", "uid", "nr", "pid", "hhid", "subjid", "usubjid", "ssn", "mrn"}
 _PLACE_WORDS = {
     "shop", "store", "outlet", "branch", "merchant", "vendor", "supplier", "region", "state", "country",
@@ -67,10 +71,16 @@ def meaning_of(name: str) -> Literal["subject-key", "subject", "place", "key", "
     return "measure" if thing in _MEASURE_WORDS | _TIME_WORDS else None
 
 
+def is_named_as_time(name: str) -> bool:
+    return bool({"year", "time", "weekday", "quarter", "season", *_TIME_WORDS} & set(_words(name)))
+
+
 def are_keys_or_prose(name: str, labels: Sequence[str]) -> bool:
     """Whether categories, however common, could each stand for one person."""
-    personal = bool(_PERSON_WORDS & set(_words(name))) or "姓名" in name
-    return _has_key_word(name) or (personal and len(labels) > 12) or any(map(_KEY_OR_PROSE.search, labels))
+    words = _words(name)
+    personal = bool(_PERSON_WORDS & set(words)) and len(labels) > 12
+    role = bool(words) and words[-1] in _ROLE_WORDS and len(labels) > 2
+    return _has_key_word(name) or personal or role or "姓名" in name or any(map(_KEY_OR_PROSE.search, labels))
 
 
 def _is_named_as_key(name: str, distinct: int, filled: int) -> bool:

@@ -1,15 +1,29 @@
-"""Deciding how the real rows are grouped, and grouping every table in that way."""
+"""Deciding how the real rows are grouped, and grouping every other table in that way."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
 
 from reportgen.errors import InputError
 from reportgen.record.grouping import Basis, Grouping
+from reportgen.record.inputs import LeftOut
+from reportgen.rules import grouping as rules
 from reportgen.tables.encode.plan import Plan
-from reportgen.tables.grouping.keys import Keys, Suspect, find_keys
-from reportgen.tables.grouping.pairs import Likeness
-from reportgen.tables.sampling import Rows
+from reportgen.tables.grouping.attributes import find_recurring_attributes
+from reportgen.tables.grouping.keys import Keys, Suspect, find_keys, other_names_for
+from reportgen.tables.grouping.pairs import Likeness, clusters_of, combinations, could_be_subjects, first_rows
+from reportgen.tables.grouping.recurrence import find_recurrence, origins_by_key
+from reportgen.tables.grouping.runs import find_runs, is_sorted
+from reportgen.tables.grouping.time import Calendar, choose_calendar, find_time, follows_neighbours
+from reportgen.tables.sampling import Floats, Rows
 from reportgen.tables.table import Table
+
+_WITHOUT_KEY: dict[Basis, Callable[[Table], Rows | None]] = {
+    "runs": find_runs,
+    "attributes": find_recurring_attributes,
+}
 
 
 @dataclass(frozen=True)
@@ -17,49 +31,139 @@ class Grouped:
     grouping: Grouping
     clusters: Rows | None = None
     """Of the real rows."""
-    keys: tuple[str, ...] = ()
-    """The columns that stand for subjects, and so are not features."""
+    identifiers: tuple[str, ...] = ()
+    """Columns beside the key that stand for the subjects, such as their names."""
+    calendar: Calendar | None = None
+
+    @property
+    def left_out(self) -> dict[str, LeftOut]:
+        reasons: dict[str, LeftOut] = dict.fromkeys(self.identifiers, "identifier")
+        if self.grouping.kind == "subject" and self.grouping.column:
+            reasons[self.grouping.column] = "subject"
+        return reasons
 
 
 def group_real(plan: Plan, real: Table, suspects: Sequence[Suspect], others: Sequence[Table]) -> Grouped:
-    roles = plan.roles
+    """What the user says comes first, and then the surest sign."""
+    roles, targets = plan.roles, {encoder.variable.name for encoder in plan.targets}
     if roles.independent:
         return Grouped(Grouping(kind="independent", basis="option"))
     if roles.subject:
         keys = Keys.of(real.left_out[roles.subject])
-        if not len(keys.texts):
-            raise InputError(f"The real table's column {roles.subject!r} is empty, so it names no subject.")
+        if len(keys.texts) < 2:
+            raise InputError(
+                f"The real table's column {roles.subject!r} has under two values, "
+                "so it cannot say whose rows these are."
+            )
         basis: Basis = "metadata" if roles.subject_in_metadata else "option"
-        return _by_subject(real, keys.clusters, basis, roles.time, (roles.subject,))
-    if found := find_keys(real, suspects, others):
-        return _by_subject(real, found[0].clusters, "key", roles.time, (found[0].name,))
-    return Grouped(Grouping(kind="independent"))
+        return _by_subject(plan, real, suspects, keys.clusters, basis, roles.subject)
+    if key := next(find_keys(real, suspects, others), None):
+        return _by_subject(plan, real, suspects, key.clusters, "key", key.name)
+    time = roles.time or find_time(real, targets)
+    times = real.times_in(time) if time else None
+    for sign, find in _WITHOUT_KEY.items():
+        if (clusters := find(real)) is not None and not _are_levels(real, clusters, times):
+            return _by_subject(plan, real, suspects, clusters, sign)
+    if time and times is not None:
+        return _by_time(real, times, targets, "option" if roles.time else "neighbours", time)
+    dependent = follows_neighbours(real, targets) and not is_sorted(real)
+    return Grouped(Grouping(kind="independent", basis="neighbours" if dependent else None))
+
+
+def _are_levels(real: Table, clusters: Rows, times: Floats | None) -> bool:
+    """Whether the clusters are just the times, or the labels of a column that is no key, such as a shop."""
+    if times is not None and Likeness.within(times[:, None], clusters).fixed[0]:
+        return True
+    fixed = Likeness.within(real.cells, clusters).fixed
+    labels = max(
+        (len(each.labels) for each, is_fixed in zip(real.variables, fixed, strict=True) if is_fixed),
+        default=0,
+    )
+    return bool(labels >= rules.SAME_LEVELS * (clusters.max() + 1))
 
 
 def _by_subject(
-    real: Table, clusters: Rows, basis: Basis, time: str | None, keys: tuple[str, ...]
+    plan: Plan, real: Table, suspects: Sequence[Suspect], clusters: Rows, basis: Basis, key: str | None = None
 ) -> Grouped:
-    is_fixed = Likeness.within(real.cells, clusters).fixed
-    fixed = [
-        each.name for each, yes in zip(real.variables, is_fixed, strict=True) if yes and each.name not in keys
+    likeness, units = Likeness.within(real.cells, clusters), int(clusters.max()) + 1
+    fixed = [each.name for each, is_fixed in zip(real.variables, likeness.fixed, strict=True) if is_fixed]
+    identifiers = tuple(name for name in other_names_for(units, suspects) if name in fixed and name != key)
+    # A visit's date or number differs in each of a subject's rows.
+    in_turn = [
+        each
+        for each, counts, equal in zip(real.variables, likeness.counters, likeness.equal, strict=True)
+        if (each.kind == "date" and equal < 0.5) or (counts and not each.coded)
     ]
     grouping = Grouping(
         kind="subject",
         basis=basis,
-        column=keys[0] if keys else None,
-        units=int(clusters.max()) + 1,
-        fixed=fixed,
-        order=time,
+        column=key,
+        units=units,
+        fixed=[name for name in fixed if name not in (key, *identifiers)],
+        order=plan.roles.time or next((each.name for each in in_turn), None),
     )
-    return Grouped(grouping, clusters if grouping.units != len(real) else None, keys)
+    return Grouped(grouping, clusters if units < len(real) else None, identifiers)
 
 
-def with_clusters(table: Table, clusters: Rows | None) -> Table:
-    return replace(table, sampling=replace(table.sampling, clusters=clusters))
+def _by_time(real: Table, times: Floats, targets: set[str], basis: Basis, column: str) -> Grouped:
+    if len(pd.unique(times[~np.isnan(times)])) < 2 * rules.MIN_NAMED_SUBJECTS:
+        raise InputError(
+            f"The real table's column {column!r} has under {2 * rules.MIN_NAMED_SUBJECTS} "
+            "different times, too few to group the rows by; give --subject as well, or leave --time out."
+        )
+    calendar = choose_calendar(real, times, targets)
+    clusters = clusters_of(calendar.blocks(times))
+    grouping = Grouping(kind="time", basis=basis, column=column, units=int(clusters.max()) + 1)
+    return Grouped(grouping, clusters, calendar=calendar)
 
 
-def group_other(grouped: Grouped, table: Table) -> Table:
-    column = grouped.grouping.column
-    if grouped.clusters is None or column not in table.left_out:
+def group_other(grouped: Grouped, real: Table, table: Table) -> Table:
+    """With its own clusters, where it has any, and the real cluster that each row coincides with."""
+    grouping = grouped.grouping
+    if grouped.clusters is None:
         return table
-    return with_clusters(table, Keys.of(table.left_out[column]).clusters)
+    if grouped.calendar:
+        ours, theirs = (
+            grouped.calendar.blocks(each.times_in(str(grouping.column))) for each in (real, table)
+        )
+        if len(pd.unique(theirs)) < rules.MIN_NAMED_SUBJECTS:
+            return table
+        origins = pd.Index(pd.unique(ours[~np.isnan(ours)])).get_indexer(theirs)
+        return table.sampled(clusters=clusters_of(theirs), origins=origins)
+    table = table.sampled(clusters=_subjects_in(grouping, real, table))
+    recurrence = find_recurrence(grouping, real, table)
+    return replace(table.sampled(origins=recurrence.origins), recurrence=recurrence) if recurrence else table
+
+
+def has_key(grouping: Grouping, table: Table) -> bool:
+    return grouping.column in table.left_out and len(Keys.of(table.left_out[grouping.column]).texts) > 1
+
+
+def _subjects_in(grouping: Grouping, real: Table, table: Table) -> Rows | None:
+    if has_key(grouping, table):
+        return Keys.of(table.left_out[str(grouping.column)]).clusters
+    if (runs := find_runs(table)) is not None:
+        return runs
+    # The real attributes serve if they tell the real subjects apart.
+    fixed = [variable for variable in table.shared_variables() if variable.name in grouping.fixed]
+    if combinations(real.values(fixed)).max() + 1 < rules.SAME_LEVELS * (grouping.units or 0):
+        return None
+    clusters = combinations(table.values(fixed))
+    return clusters if could_be_subjects(clusters) else None
+
+
+def shared_subjects(grouping: Grouping, real: Table, holdout: Table) -> int:
+    """How many real subjects the holdout has too. Its keys may be its own, if they describe other people."""
+    if holdout.recurrence:
+        return holdout.recurrence.subjects
+    if grouping.kind != "subject":
+        return 0
+    origins = origins_by_key(grouping.column, real, holdout)
+    shared, theirs = np.unique(origins, return_index=True)
+    shared, theirs = shared[shared >= 0], theirs[shared >= 0]
+    if not len(shared):
+        return 0
+    fixed = [variable for variable in holdout.shared_variables() if variable.name in grouping.fixed]
+    ours = first_rows(Keys.of(real.left_out[str(grouping.column)]).clusters)[shared]
+    differ = (np.abs(real.values(fixed, ours) - holdout.values(fixed, theirs)) > 0).any(axis=1)
+    return len(shared) if differ.mean() < 1 - rules.WITHIN_RUNS else 0

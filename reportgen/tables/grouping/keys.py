@@ -1,6 +1,6 @@
 """Finding the column that says whose rows these are, and telling it from a shop or a region."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -63,7 +63,7 @@ class Suspect:
 
 def suspects_in(plan: Plan, real: Table) -> list[Suspect]:
     """The likeliest first."""
-    if plan.roles.subject or plan.roles.independent:
+    if plan.roles.independent:
         return []
     spoken_for = {plan.roles.time, *(encoder.variable.name for encoder in plan.targets)}
     found = []
@@ -106,9 +106,14 @@ def _repeats_as_a_key(values: Floats) -> bool:
     )
 
 
-def find_keys(real: Table, suspects: Sequence[Suspect], others: Sequence[Table]) -> list[Suspect]:
+def find_keys(real: Table, suspects: Sequence[Suspect], others: Sequence[Table]) -> Iterator[Suspect]:
     """Those that stand for subjects, the likeliest first. `others` have the suspects' cells in `left_out`."""
-    return [suspect for suspect in suspects if _is_key(suspect, real, others)]
+    return (suspect for suspect in suspects if _is_key(suspect, real, others))
+
+
+def other_names_for(subjects: int, suspects: Sequence[Suspect]) -> list[str]:
+    """The features that have about one value for each subject, and are no measurements."""
+    return [each.name for each in suspects if each.used and each.levels >= rules.SAME_LEVELS * subjects]
 
 
 def _is_key(suspect: Suspect, real: Table, others: Sequence[Table]) -> bool:

@@ -43,6 +43,14 @@ def successive_rows(clusters: Rows, order: Rows) -> tuple[Rows, Rows]:
     return order[:-1][together], order[1:][together]
 
 
+def could_be_subjects(clusters: Rows) -> bool:
+    """Things that recur by popularity, such as products, have many single rows and a few large groups."""
+    sizes = np.bincount(clusters)
+    return bool(
+        (sizes == 1).mean() <= rules.MAX_SINGLE_SHARE and sizes.std() <= rules.MAX_SIZE_SPREAD * sizes.mean()
+    )
+
+
 @dataclass(frozen=True)
 class Likeness:
     """By column, over pairs of rows that both have a value."""
@@ -88,3 +96,18 @@ class Likeness:
 def _agreement(first: Floats, second: Floats) -> tuple[Floats, Floats]:
     pairs = (~np.isnan(first) & ~np.isnan(second)).sum(axis=0).astype(float)
     return pairs, (first == second).sum(axis=0) / np.maximum(pairs, 1)
+
+
+def scores(cells: Floats, coded: Mask) -> Floats:
+    """Each column as one standardised number: its rank, or whether it is the commonest category."""
+    values = np.where(coded & ~np.isnan(cells), cells == 0, cells)
+    ranks = pd.DataFrame(values).rank(pct=True)
+    centred = (ranks - ranks.mean()).fillna(0).to_numpy()
+    return centred / np.maximum(centred.std(axis=0), 1e-9)
+
+
+def correlations(first: Floats, second: Floats) -> Floats:
+    """By column; 0 where one does not vary."""
+    first, second = first - first.mean(axis=0), second - second.mean(axis=0)
+    spread = np.sqrt((first**2).mean(axis=0) * (second**2).mean(axis=0))
+    return (first * second).mean(axis=0) / np.maximum(spread, 1e-9)

@@ -1,9 +1,10 @@
-"""Reading a column of survey weights."""
+"""Reading the columns that --weight and --time name."""
 
 import numpy as np
 
 from reportgen.errors import InputError
 from reportgen.tables.parse.cells import Cells
+from reportgen.tables.parse.dates import read_dates
 from reportgen.tables.parse.numbers import read_numbers
 from reportgen.tables.sampling import Floats, far_limits
 
@@ -22,3 +23,9 @@ def read_weights(cells: Cells, min_count: int) -> Floats | None:
     # A row that outweighed all the others would show through every share and mean.
     weights = np.minimum(weights, far_limits(weights[weights > 0], min_count)[1] + np.median(weights))
     return weights / weights.mean() if np.ptp(weights) else None
+
+
+def read_times(cells: Cells) -> Floats | None:
+    """None if the cells are mostly neither numbers nor dates."""
+    readings = (read(cells) for read in (read_numbers, read_dates))
+    return next((each.values for each in readings if 2 * len(each.present) > len(each.values)), None)
