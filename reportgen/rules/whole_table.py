@@ -17,6 +17,7 @@ TIE_STANDARD_ERRORS = 5.0
 # Among many targets, chance gives some of them findings. So a feature's finding takes this many noise units,
 # and low agreement must lie this many times its interval's half-width, and this many points, under 100%.
 NOISE_UNITS = 6.0
+DOUBT_NOISE_UNITS = 4.0
 INTERVAL_FACTOR = 1.5
 MIN_SHORTFALL = 0.2
 

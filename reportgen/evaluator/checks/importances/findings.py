@@ -127,9 +127,9 @@ def feature_findings(
     return findings
 
 
-def in_doubt(evidence: Evidence, blank: Collection[int]) -> bool:
+def in_doubt(evidence: Evidence, blank: Collection[int], noise_units: float) -> bool:
     """Whether a large difference falls only just short of a finding, which is too close to call a pass."""
-    return bool(_codes(evidence, blank, rules.DOUBT_NOISE_UNITS))
+    return bool(_codes(evidence, blank, noise_units))
 
 
 def reliance_table(evidence: Evidence, question: Question) -> list[Reliance]:

@@ -20,6 +20,7 @@ from reportgen.evaluator.verdict.verdict import Grounds
 from reportgen.record.base import Metric
 from reportgen.record.findings import FEATURE_CODES, Finding
 from reportgen.rules import whole_table as rules
+from reportgen.rules.importances import DOUBT_NOISE_UNITS
 
 NAMED_FEATURES = 3
 
@@ -46,6 +47,7 @@ def judge(experiment: Experiment, workload: Workload, synthetic: Examples, fits:
     obstacle = power.obstacle
     blank = {at for at, name in enumerate(names) if name in table.gaps or name in table.mismatches}
     noise_units = max(power.noise_units, rules.NOISE_UNITS) if study.whole_table else power.noise_units
+    doubt_units = rules.DOUBT_NOISE_UNITS if study.whole_table else DOUBT_NOISE_UNITS
     on_features = (
         [] if obstacle else feature_findings(evidence, names, among(study, names), blank, noise_units)
     )
@@ -68,7 +70,7 @@ def judge(experiment: Experiment, workload: Workload, synthetic: Examples, fits:
         relative,
         [*findings, *_form_findings(synthetic, flagged)],
         obstacle,
-        doubt="too-noisy" if short or in_doubt(evidence, blank) else None,
+        doubt="too-noisy" if short or in_doubt(evidence, blank, doubt_units) else None,
         surely_reduced=reduced,
         # Among many targets, one low score is chance unless the agreement bears it out.
         score_falls_short=surely_short and (reduced or not study.whole_table),
