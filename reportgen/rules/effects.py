@@ -1,7 +1,7 @@
 """When the direct test has a finding: it must be sure, and large enough to matter."""
 
-# The chance that any test at all is sure of a difference in a perfect generator...
-ERROR_RATE = 0.008
+# A bound on the chance that any test at all is sure of a difference in a perfect generator...
+ERROR_RATE = 0.012
 # ...and the share of it that each family of tests may spend.
 MAIN_EFFECTS_SHARE = 0.4
 DETAILS_SHARE = 0.13
@@ -28,6 +28,8 @@ ABSENT_STANDARD_ERRORS = 1.5
 # share of the other.
 REVERSED_STANDARD_ERRORS = 2.5
 REVERSED_SHARE = 0.25
+# It takes more for one level that is picked from several.
+REVERSED_LEVEL_STANDARD_ERRORS = 3.5
 # A curve has another shape when it departs from the real shape by this share of the real effect.
 SHAPE_SHARE = 0.35
 # A column is to blame only if this share of the change also shows in its plain link to the target.

@@ -39,6 +39,13 @@ class Change:
     def kept(self) -> float:
         return self.synthetic / self.real if self.real else np.inf
 
+    def clear(self, errors: float) -> bool:
+        """Whether both sizes are so many standard errors from zero."""
+        return (
+            abs(self.real) >= errors * self.real_error
+            and abs(self.synthetic) >= errors * self.synthetic_error
+        )
+
     def against(self, factor: float) -> "Change":
         """As if the real effect were this many times as strong."""
         return replace(self, real=factor * self.real, real_error=abs(factor) * self.real_error)
@@ -48,11 +55,11 @@ class Change:
         small = abs(self.gap) < least or 1 / rules.EFFECT_FACTOR <= self.kept <= rules.EFFECT_FACTOR
         if small or self.sureness < rules.CONFIRMED:
             return None
-        (lesser, error), (greater, other_error) = sorted(
+        (lesser, error), (greater, _) = sorted(
             [(abs(self.real), self.real_error), (abs(self.synthetic), self.synthetic_error)]
         )
         opposed = self.real * self.synthetic < 0
-        clear = min(lesser / error, greater / other_error) >= rules.REVERSED_STANDARD_ERRORS
+        clear = self.clear(rules.REVERSED_STANDARD_ERRORS)
         if opposed and clear and lesser >= max(rules.REVERSED_SHARE * greater, least / 2):
             return "reversed"
         absent = opposed or lesser < max(rules.ABSENT_SHARE * greater, rules.ABSENT_STANDARD_ERRORS * error)

@@ -57,7 +57,11 @@ def _column_findings(outcomes: list[Outcome]) -> list[Finding]:
 
 def _findings(outcomes: list[Outcome]) -> list[Finding]:
     """One fault disturbs many statistics, so the vaguer ones count only if nothing else is found."""
-    findings = [finding for outcome in outcomes for finding in _main_findings(outcome)]
+    findings, smoothed = [], []
+    for outcome in outcomes:
+        damaged, in_real_only, rest = groups.effects_within(outcome)
+        findings += [*damaged, *_in_all_rows(rest)]
+        smoothed += in_real_only
     if any(finding.code in ("lost", "effects-shrunk") for finding in findings) and (
         gone := overall.gone_finding(outcomes)
     ):
@@ -72,26 +76,27 @@ def _findings(outcomes: list[Outcome]) -> list[Finding]:
     for outcome in outcomes:
         if all(finding.code == "distorted" for finding in findings):
             findings += further.interaction_findings(outcome)
+    findings = findings or smoothed
     for outcome in outcomes:
         findings = findings or groups.outcome_findings(outcome, groups.judged_groups(outcome))
     return _one_each(findings or ([noise] if noise else []))
 
 
-def _main_findings(outcome: Outcome) -> list[Finding]:
-    in_groups, outcome = groups.effects_within(outcome)
+def _in_all_rows(outcome: Outcome) -> list[Finding]:
+    """The columns at fault, and all effects together unless the first of those columns accounts for that."""
     suspects = columns.suspects(outcome)
     outcome = columns.holding(outcome, suspects)
     strength = overall.strength_finding(outcome) if overall.strength_differs(outcome) else None
     in_columns = columns.column_findings(outcome, suspects)
     if any(finding.code == "reversed" for finding in in_columns):
         # The blind prediction has next to nothing of a reversed effect, so its slopes mislead.
-        return [*in_groups, *in_columns]
+        return in_columns
     if strength and in_columns:
         kept = strength.synthetic or 0.0
         if not overall.shared_by_others(outcome, outcome.design.columns[in_columns[0].feature or ""], kept):
-            return [*in_groups, *in_columns]
+            return in_columns
         in_columns = columns.column_findings(outcome, suspects, kept)
-    return [*in_groups, *([strength] if strength else []), *in_columns]
+    return [strength, *in_columns] if strength else in_columns
 
 
 def _one_each(findings: list[Finding]) -> list[Finding]:

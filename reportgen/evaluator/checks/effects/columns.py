@@ -119,6 +119,8 @@ def _in_one_level(curves: Curves, least: float) -> Fault | None:
     change = curves.change(curves.pair(*pair))
     # The clearest of several levels overstates its change, most of all where it has few rows.
     code = change.kind(least + abs(change.gap) / max(change.sureness, 1))
+    if code == "reversed" and len(pairs) > 1 and not change.clear(rules.REVERSED_LEVEL_STANDARD_ERRORS):
+        code = "lost" if abs(change.real) > abs(change.synthetic) else "spurious"
     return Fault(code, curves.pair(*pair), pair) if code else None
 
 

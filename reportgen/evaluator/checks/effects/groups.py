@@ -91,28 +91,37 @@ def _surest(groups: list[Group], sureness: Floats, bar: float) -> list[Group]:
     return [groups[at] for at in order if abs(sureness[at]) > bar]
 
 
-def effects_within(outcome: Outcome) -> tuple[list[Finding], Outcome]:
-    """The groups in which the other columns' effects differ, and the outcome without their rows."""
-    groups, findings = judged_groups(outcome), []
+def effects_within(outcome: Outcome) -> tuple[list[Finding], list[Finding], Outcome]:
+    """The groups in which the other columns' effects differ, in two lists, and the outcome without the first.
+
+    Those in the first stand out in the synthetic table. Those in the second stand out only in the real one,
+    as they also would if a column that matters more in them had been lost.
+    """
+    groups = judged_groups(outcome)
+    damaged: list[Finding] = []
+    smoothed: list[Finding] = []
     bar = outcome.critical(rules.GROUP_EFFECTS_SHARE, len(groups))
-    while groups and len(findings) < MAX_FAULTY_GROUPS:
+    while groups and len(damaged) < MAX_FAULTY_GROUPS:
         residuals, slopes = outcome.blind
         within = _within(_members(groups), outcome.prediction, outcome.pool.weights * slopes)
         for group in _surest(groups, outcome.pool.difference(within, residuals), bar):
-            if finding := _effects_finding(outcome, group):
-                findings.append(finding)
+            finding, stands_out = _effects_finding(outcome, group) or (None, False)
+            if finding and stands_out:
+                damaged.append(finding)
                 outcome = outcome.only(~group.rows)
                 break
+            smoothed += [finding] if finding else []
         else:
             break
-    return findings, outcome
+    return damaged, smoothed[:1], outcome
 
 
 def _splits(pool: Pool, group: Group) -> bool:
     return min(*pool.counts(group.rows), *pool.counts(~group.rows)) >= rules.MIN_GROUP_UNITS
 
 
-def _effects_finding(outcome: Outcome, group: Group) -> Finding | None:
+def _effects_finding(outcome: Outcome, group: Group) -> tuple[Finding, bool] | None:
+    """With it, whether the group departs from its table's own regression more in the synthetic rows."""
     if not _splits(outcome.pool, group):
         return None
     inside, outside = outcome.only(group.rows), outcome.only(~group.rows)
@@ -125,7 +134,7 @@ def _effects_finding(outcome: Outcome, group: Group) -> Finding | None:
     own, own_outside = (slope_change(part.fit(outcome.own_prediction)) for part in (inside, outside))
     if own.against(own_outside.kept).kind(0) is None or abs(own.gap) < abs(own_outside.gap):
         return None
-    return outcome.finding(
+    finding = outcome.finding(
         "group-effects",
         critical=kind == "reversed",
         cause=CAUSES[kind],
@@ -133,6 +142,7 @@ def _effects_finding(outcome: Outcome, group: Group) -> Finding | None:
         where=group.where,
         **_multiple(change),
     )
+    return finding, abs(own.synthetic - 1) > abs(own.real - 1)
 
 
 def _multiple(change: Change) -> dict[str, float | str]:

@@ -69,7 +69,7 @@ class Pool:
         gap, sums = self._sums(columns, factor)
         squares = np.array([np.einsum("ij,ij->j", each, each) for each in sums], float)
         error = np.sqrt((self._variance_weights @ squares).max(axis=0))
-        return np.divide(gap, error, out=np.zeros(len(gap)), where=error > 1e-9)
+        return self._for_few_clusters(np.divide(gap, error, out=np.zeros(len(gap)), where=error > 1e-9))
 
     def joint_difference(self, columns: Matrix, factor: Floats | float = 1.0) -> float:
         """The same for several columns together, as the number of standard errors that is as unlikely."""
@@ -80,7 +80,19 @@ class Pool:
         free = values > 1e-5 * values.max()
         statistic = ((gap @ vectors) ** 2 / np.where(free, values, np.inf)).sum(axis=1).min()
         chance = special.chdtrc(max(free.sum(axis=1).max(), 1), statistic)
-        return float(-special.ndtri(chance / 2) if chance > 0 else np.sqrt(statistic))
+        return float(self._for_few_clusters(-special.ndtri(chance / 2) if chance > 0 else np.sqrt(statistic)))
+
+    def _for_few_clusters(self, ratios: Floats) -> Floats:
+        """From Student's t to normal standard errors, by Wallace's formula."""
+        if self._freedom is None:
+            return ratios
+        return np.sign(ratios) * np.sqrt(self._freedom * np.log1p(ratios**2 / self._freedom))
+
+    @cached_property
+    def _freedom(self) -> float | None:
+        """Half the clusters of the table with fewer, since they differ in size and sway. None without any."""
+        clustered = [np.ptp(self.units[side]) + 1 < len(self.units[side]) for side in self.sides]
+        return max(min(np.array(self.counts())[clustered]) / 2, 1) if any(clustered) else None
 
     @cached_property
     def _variance_weights(self) -> Floats:
