@@ -4,6 +4,7 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from reportgen.cli.terminal import printable
+from reportgen.record.grouping import Grouping
 from reportgen.record.inputs import LeftOut, Mismatch
 from reportgen.tables.description import ColumnSummary, Description, TableSummary
 
@@ -20,6 +21,7 @@ LEFT_OUT: dict[LeftOut, str] = {
     "weight": "the rows' weights",
 }
 MISMATCHES: dict[Mismatch, str] = {"scale": "another scale", "labels": "other labels", "kind": "another kind"}
+UNITS = {"subject": "subjects", "time": "stretches of time"}
 
 
 def show_tables(description: Description) -> None:
@@ -38,13 +40,43 @@ def show_tables(description: Description) -> None:
         description.rows_without_target
     )
     console.print(f"The real table: {description.rows:,} rows{dropped}.")
+    for line in _notes(description):
+        console.print(printable(line))
     for name, other in others:
         extra = f"; not in the real table, so ignored: {', '.join(other.extra_columns)}" * bool(
             other.extra_columns
         )
-        state = f"cannot be audited. {other.problem}" if other.problem else f"{other.rows:,} rows{extra}."
+        units = f" in {other.units:,} {UNITS[description.grouping.kind]}" if other.units else ""
+        state = (
+            f"cannot be audited. {other.problem}" if other.problem else f"{other.rows:,} rows{units}{extra}."
+        )
         console.print(printable(f"{name}: {state}"))
     console.print("--kind COLUMN=KIND, --exclude COLUMN and --task override these choices.")
+
+
+def _notes(description: Description) -> list[str]:
+    notes = [_grouping(description.grouping), "--subject, --time and --independent-rows override that."]
+    if withheld := [column.name for column in description.columns if column.labels_withheld]:
+        notes.append(
+            f"The labels of {', '.join(withheld)} could be people's, so a report withholds them; "
+            "--show-labels COLUMN releases them."
+        )
+    if description.sparse_columns:
+        notes.append(
+            f"Columns left out and not named, since fewer than --min-count people have a value of their own "
+            f"in them: {description.sparse_columns:,}."
+        )
+    return notes
+
+
+def _grouping(grouping: Grouping) -> str:
+    if grouping.ungroupable:
+        return "Neighbouring rows depend on each other but cannot be grouped, so an audit is inconclusive."
+    if grouping.kind == "independent":
+        return "Its rows are taken as independent."
+    sign = grouping.column or ("their runs" if grouping.basis == "runs" else "their fixed attributes")
+    fixed = f" Fixed within a subject: {', '.join(grouping.fixed)}." if grouping.fixed else ""
+    return f"Its rows are grouped by {sign} into {grouping.units:,} {UNITS[grouping.kind]}.{fixed}"
 
 
 def _use(column: ColumnSummary, description: Description, others: list[tuple[str, TableSummary]]) -> str:

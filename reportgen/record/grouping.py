@@ -4,9 +4,10 @@ from typing import Literal
 
 from reportgen.record.base import Count, Part
 
-GroupingCode = Literal["dependent-rows"]
-GroupingCause = Literal["link"]
+PanelCode = Literal["changing-attribute", "rows-per-subject", "persistence"]
+GroupingCode = Literal["dependent-rows", PanelCode]
 Recurs = Literal["attributes", "keys", "profiles"]
+GroupingCause = Literal["spread", Recurs]
 Basis = Literal["option", "metadata", "key", "runs", "attributes", "neighbours"]
 
 
@@ -27,6 +28,25 @@ class Grouping(Part):
     order: str | None = None
     """The column that puts a subject's rows in order."""
 
+    @property
+    def ungroupable(self) -> bool:
+        return self.kind == "independent" and self.basis == "neighbours"
+
+
+class ColumnPair(Part):
+    column: str
+    real: float
+    synthetic: float
+
 
 class Panel(Part):
-    """How the rows of one subject hang together."""
+    """How the rows of one subject hang together. Each list has the largest gap first."""
+
+    subjects: Count
+    """In the synthetic table."""
+    real_rows_per_subject: float
+    rows_per_subject: float
+    changing: list[ColumnPair]
+    """For each fixed column, the share of subjects in whom it changes."""
+    persistence: list[ColumnPair]
+    """For each other column, how closely a value follows the subject's previous one, up to 1."""

@@ -47,6 +47,7 @@ class Description:
     holdout: TableSummary | None
     synthetic: dict[str, TableSummary]
     grouping: Grouping
+    sparse_columns: int
 
 
 def describe_columns(columns: list[Column], real: Table) -> list[ColumnSummary]:

@@ -118,6 +118,7 @@ def describe_tables(
         holdout=summaries.pop(None, None),
         synthetic={str(name): summary for name, summary in summaries.items()},
         grouping=tables.grouping,
+        sparse_columns=table.input.sparse_columns,
     )
 
 

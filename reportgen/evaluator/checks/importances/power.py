@@ -9,6 +9,7 @@ from reportgen.evaluator.study.experiment import Experiment, case_share
 from reportgen.evaluator.study.splits import TRAIN_SHARE
 from reportgen.record.audit import VerdictReason
 from reportgen.rules import verdict as rules
+from reportgen.rules.grouping import MIN_BLOCKS
 from reportgen.rules.importances import LONG_TAIL_NOISE_UNITS, NOISE_UNITS
 
 
@@ -30,11 +31,13 @@ def assess_power(experiment: Experiment, workload: Workload, fits: Fits, units: 
         runs[0].real is runs[0].all_real
         or has_signal(workload, [run.real.predictions for run in runs], test_units)
     )
+    fewest = MIN_BLOCKS if experiment.study.dataset.grouping.kind == "time" else rules.MIN_ROWS
+    unit_cases = _cases_in_a_unit(experiment, share)
     nothing_to_learn = (
-        not any_signal and test_units >= rules.MIN_ROWS and test_units * share >= rules.MIN_CASES
+        not any_signal and test_units >= rules.MIN_ROWS and test_units * unit_cases >= rules.MIN_CASES
     )
-    cases = min(units, trial.rows / TRAIN_SHARE) * share
-    enough = units >= rules.MIN_ROWS and cases >= (
+    cases = min(units * unit_cases, trial.rows / TRAIN_SHARE * share)
+    enough = units >= fewest and cases >= (
         rules.MIN_CASES if experiment.question.classes else rules.MIN_NUMERIC_CASES
     )
 
@@ -47,3 +50,13 @@ def assess_power(experiment: Experiment, workload: Workload, fits: Fits, units: 
         obstacle = "too-few-features"
     noise_units = NOISE_UNITS if cases >= rules.MIN_CASES else LONG_TAIL_NOISE_UNITS
     return Power(signal, obstacle, noise_units)
+
+
+def _cases_in_a_unit(experiment: Experiment, share: float) -> float:
+    """A subject is one case, however many of their rows are. A stretch of time can hold many."""
+    real = experiment.real
+    if experiment.study.dataset.grouping.kind == "time":
+        return share * len(real.rows) / real.units
+    if real.table.sampling.clusters is None or not experiment.question.classes:
+        return share
+    return real.table.sampling.count(real.rows[real.y[real.rows] > 0]) / real.units
