@@ -1,7 +1,8 @@
 """An audit record in, documents out."""
 
+from reportgen.renderer.formats.brief import summary_text
 from reportgen.renderer.formats.mail import compose
 from reportgen.renderer.formats.suffixes import SUFFIXES, check_renderable, render
-from reportgen.renderer.text.sentences import finding_text, summary_text
+from reportgen.renderer.text.sentences import finding_text
 
 __all__ = ["SUFFIXES", "check_renderable", "compose", "finding_text", "render", "summary_text"]

@@ -3,7 +3,7 @@
 Their text may hold marked names, as `Wording.name` gives them.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import dataclass
 
 from reportgen.record.audit import Candidate, Record
@@ -42,6 +42,8 @@ class Picture:
     reading: str
     legend: Sequence[tuple[str, str]]
     svg: str
+    width: float = 1
+    """In half pages."""
 
 
 Draw = Callable[..., Picture]
@@ -60,6 +62,13 @@ def estimate(say: Wording, metric: Metric, show: Format) -> Cell:
     return Cell(show(metric.value), f"({span})" if span else "")
 
 
+def beside_real(say: Wording, metric: Metric, show: Format) -> Cell:
+    """A value with the same figure for real data."""
+    known = metric.value is not None and metric.ceiling is not None
+    real = say("figure.real", value=figure(metric.ceiling, show)) if known else ""
+    return Cell(figure(metric.value, show), real and f"({real})")
+
+
 def interval(say: Wording, metric: Metric, show: Format) -> str:
     if metric.low is None or metric.high is None or show(metric.low) == show(metric.high):
         return ""
@@ -70,6 +79,16 @@ def not_computed(say: Wording, metric: Metric) -> str:
     if metric.reason is None:
         return say("figure.none")
     return say("figure.none_because", reason=say(f"undefined.{metric.reason}"))
+
+
+def dashes(say: Wording, metrics: Iterable[Metric]) -> str:
+    """What the dashes in a table stand for."""
+    reasons = dict.fromkeys(say(f"undefined.{metric.reason}") for metric in metrics if metric.reason)
+    return say("figure.dash", reasons=say.listing(list(reasons), 9)) if reasons else ""
+
+
+def listed(say: Wording, some: Sized, every: Sized) -> str:
+    return say("figure.listed", shown=len(some), count=len(every)) if len(some) < len(every) else ""
 
 
 def heading_for(say: Wording, record: Record, candidate: Candidate) -> str:

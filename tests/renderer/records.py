@@ -1,14 +1,26 @@
 """Made-up records of every shape, so that the renderer is tested without fitting anything."""
 
 from datetime import date
+from itertools import pairwise
+from pathlib import Path
 from typing import get_args
 
 import numpy as np
 
-from reportgen.record.audit import Candidate, Cover, Place, Procedure, Provenance, Record, Thresholds
+from reportgen.record.audit import (
+    Candidate,
+    Cover,
+    Culprit,
+    Place,
+    Procedure,
+    Provenance,
+    Record,
+    TargetResult,
+    Thresholds,
+)
 from reportgen.record.base import Bin, Metric
 from reportgen.record.columns import ColumnDistance, PairDifferences
-from reportgen.record.disclosure import Copies
+from reportgen.record.disclosure import Copies, Disclosure, exposures
 from reportgen.record.findings import Finding, FindingCode
 from reportgen.record.importances import (
     Comparison,
@@ -22,6 +34,7 @@ from reportgen.record.importances import (
     Tuning,
 )
 from reportgen.record.inputs import Column, Input, Mismatch, Target
+from reportgen.record.storage import read_record
 
 NAMES = ["capital_gain", "age", "region", "hours", "education", "tenure", "plan", "visits"]
 LONG = "the_start_" + "W" * 182 + "_the_end"
@@ -36,9 +49,32 @@ AWKWARD = [
 TWINS = [f"patient_reported_outcome_measure_item_{i}_baseline" for i in range(120)]
 VERDICTS = {
     "consistent": ["agrees"],
-    "partial": ["feature-findings", "reduced-agreement", "reduced-score", "target-shift", "class-findings"],
-    "inconsistent": ["low-agreement", "reversed", "missing-class"],
-    "inconclusive": ["no-signal", "too-few-rows", "too-few-features", "too-noisy", "copied", "mismatch"],
+    "partial": [
+        "feature-findings",
+        "reduced-agreement",
+        "reduced-score",
+        "target-shift",
+        "class-findings",
+        "table-findings",
+        "model-findings",
+    ],
+    "inconsistent": ["low-agreement", "reversed", "missing-class", "critical-finding"],
+    "inconclusive": [
+        "no-signal",
+        "too-few-rows",
+        "too-few-features",
+        "too-noisy",
+        "copied",
+        "mismatch",
+        "dependent-rows",
+        "model-failed",
+    ],
+}
+DECISIONS = {
+    "consistent": "release",
+    "partial": "release-with-limits",
+    "inconsistent": "withhold",
+    "inconclusive": "undecided",
 }
 THRESHOLDS = Thresholds(
     consistent=0.9, inconsistent=0.6, noise_units=3, reliance_factor=2, reliance_share=0.05,
@@ -63,7 +99,7 @@ def table(file):
 
 
 def finding(code, feature=None, **fields):
-    return Finding(code=code, feature=feature, **{"severity": "warning"} | fields)
+    return Finding(code=code, feature=feature, **{"severity": "warning", "target": "income"} | fields)
 
 
 def every_finding(features):
@@ -100,7 +136,8 @@ def comparison(features, real, synthetic, model="random-forest", method="permuta
         )
         for feature, a, b, i, j in zip(features, real, synthetic, *ranks, strict=True)
     ]
-    return Comparison(target="income",
+    return Comparison(
+        target="income",
         model=model, method=method, tuning=tuning, spearman=changed(metric(0.8), p_value=0.0001),
         kendall=metric(0.7), weighted_tau=metric(0.75), top_k=min(5, len(ks)), overlap=metric(0.8),
         jaccard=metric(0.67), overlap_curve=curve, importances=importances,
@@ -118,9 +155,21 @@ def bins(kind, labels=NAMES):
 def curve(feature, shown, slope=0.25):
     real = np.linspace(-0.2, 0.2, len(shown))
     spread = [0.01] * len(shown)
-    return Curve(target="income",
+    return Curve(
+        target="income",
         feature=feature, outcome="yes", bins=shown, real=list(0.5 + real), synthetic=list(0.5 + slope * real),
         real_sd=spread, synthetic_sd=spread,
+    )  # fmt: skip
+
+
+def verdict_for(reason):
+    return next(verdict for verdict, reasons in VERDICTS.items() if reason in reasons)
+
+
+def result(name, reason, relative=0.75, chapter=True):
+    return TargetResult(
+        name=name, verdict=verdict_for(reason), reason=reason, agreement=metric(0.9 * relative),
+        relative_agreement=metric(relative, 1), train_rows=2400, agreement_rows=1200, chapter=chapter,
     )  # fmt: skip
 
 
@@ -130,7 +179,7 @@ def candidate(
     """By default its first feature is weakened to a quarter."""
     if findings is None:
         findings = [finding("weakened", features[0], ratio=0.25, cause="link")] * (reason != "agrees")
-    verdict = next(verdict for verdict, reasons in VERDICTS.items() if reason in reasons)
+    verdict = verdict_for(reason)
     flagged = list(dict.fromkeys(each.feature for each in findings if each.feature))
     real = 1 / np.arange(1, len(features) + 1) ** 1.2
     real /= real.sum()
@@ -146,8 +195,12 @@ def candidate(
     cells = [
         [None if a == b else abs(i - j) / 40 for j, b in enumerate(paired)] for i, a in enumerate(paired)
     ]
+    exposed = exposures(findings)
     return Candidate(
         name=name, input=table(f"{name}.csv"), verdict=verdict, reason=reason,
+        decision="withhold" if exposed else DECISIONS[verdict],
+        disclosure=Disclosure(result="found" if exposed else "none-found"),
+        targets=[result("income", reason, relative)],
         agreement=metric(0.9 * relative), relative_agreement=metric(relative, 1),
         train_rows=2400, agreement_rows=1200, findings=findings,
         reliance=[
@@ -155,7 +208,8 @@ def candidate(
             for feature, a, b in zip(features, real, synthetic, strict=True)
         ],
         models=[
-            ModelResult(target="income",
+            ModelResult(
+                target="income",
                 model=model, tuning=tuning, hyperparameters=[{"max_depth": 8}], verdict=verdict,
                 relative_agreement=metric(relative, 1), flagged=flagged, scores=[score],
             )
@@ -169,8 +223,9 @@ def candidate(
         curves=[curve(feature, each) for feature, each in shown.items()],
         distributions=[
             Distribution(
-target="income", feature=feature, bins=each, real=[0.12] * len(each), synthetic=[0.1] * len(each),
-)
+                target="income", feature=feature, bins=each,
+                real=[0.12] * len(each), synthetic=[0.1] * len(each),
+            )
             for feature, each in shown.items()
             if feature in flagged
         ],
@@ -196,7 +251,7 @@ def unusable(name="broken", why="no-target"):
     nothing = Metric(value=None, reason="unusable")
     return Candidate(
         name=name, input=changed(table(f"{name}.csv"), rows=None, columns=None), verdict="inconclusive",
-        reason="unusable", unusable=why, agreement=nothing, relative_agreement=nothing,
+        decision="undecided", reason="unusable", unusable=why, agreement=nothing, relative_agreement=nothing,
     )  # fmt: skip
 
 
@@ -251,15 +306,17 @@ def awkward():
     """Everything at its longest and oddest at once."""
     features = [*AWKWARD[::-1], *numbered(294)]
     setups = [(m, t) for m in ("random-forest", "linear", "<i>Mine</i>") for t in get_args(Tuning)]
+    target = "<em>" + LONG
+    audited = candidate(LONG, features, findings=every_finding(AWKWARD[::-1]), setups=setups)
     return record(
-        candidate(LONG, features, findings=every_finding(AWKWARD[::-1]), setups=setups),
+        Candidate.model_validate_json(audited.model_dump_json().replace('"income"', f'"{target}"')),
         cover=Cover(
             title="<script>alert(1)</script>\r\nBcc: x@example.org " + LONG,
             author="<u>Ann</u> " + LONG,
             organisation="R&D | {lab}",
             note="</style> [link](https://example.org) " + LONG,
         ),
-        target=Target(name="<em>" + LONG, task="regression", classes=None),
+        target=Target(name=target, task="regression", classes=None),
         holdout=None,
     )
 
@@ -281,6 +338,7 @@ def undefined():
     return record(
         changed(
             full,
+            targets=[changed(full.targets[0], agreement=nothing, relative_agreement=nothing)],
             agreement=nothing,
             relative_agreement=nothing,
             reliance=[changed(each, real=0, synthetic=0, correlation=None) for each in full.reliance],
@@ -294,7 +352,49 @@ def undefined():
     )
 
 
+def whole(count=5, faults=None):
+    """Each column depends on the next. The first has a lost link, an invented one and a bad group."""
+    names = ["income", *(NAMES if count <= 9 else numbered(count))[: count - 1]]
+    if faults is None:
+        faults = [
+            *(finding(code, names[i]) for i, code in enumerate(["lost", "spurious"], 1)),
+            finding("group-effects", names[1], where=Bin(kind="category", label="north")),
+            *(finding("weakened", names[i + 1], target=names[i]) for i in range(20, count - 1, 3)),
+        ]
+    reasons = dict.fromkeys(names, "agrees") | {names[-1]: "no-signal"}
+    reasons |= {each.target: "feature-findings" for each in faults}
+    first = candidate(features=names[1:], reason=reasons["income"], findings=faults[:2])
+    audited = changed(
+        first,
+        findings=faults,
+        targets=[result(name, reason, chapter=name == "income") for name, reason in reasons.items()],
+        reliance=first.reliance + [
+            Reliance(target=name, feature=after, real=1, synthetic=1, noise=0.01, correlation=0.9)
+            for name, after in pairwise(names[1:])
+        ],
+        causes=[Culprit(column=names[1], targets=["income"], share=0.5)] * bool(faults),
+    )  # fmt: skip
+    targets = [Target(name=name, task="binary", classes=2) for name in names]
+    return record(
+        audited,
+        targets=targets,
+        whole_table=True,
+        columns=[
+            *(Column(name=name, kind="numeric", used=True) for name in names),
+            Column(name="customer_id", kind="identifier", used=False, reason="identifier"),
+        ],
+        correlated_groups=[],
+    )
+
+
+def format_1(name="format-1.json"):
+    return read_record(Path(__file__).parents[1] / "fixtures" / name)
+
+
 SHAPES = {
+    "whole": whole,
+    "wide": lambda: whole(200),
+    "format-1": lambda: format_1("format-1-five.json"),
     "flawed": record,
     "off-the-scale": lambda: record(candidate(features=TWINS, reason="agrees", relative=1.2)),
     "one-feature": lambda: record(candidate(features=NAMES[:1], reason="too-few-features")),

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import matplotlib
 import matplotlib.style
@@ -43,7 +43,8 @@ SYNTHETIC_MARK: dict[str, Any] = {
 _BUNDLED_FONT = str(Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"))
 
 Ticks = Sequence[tuple[float, str]]
-Swatch = Literal["real", "synthetic", "real-bar", "synthetic-bar", "band", "guide", "point", "flag"]
+Swatch = str
+"""A class of `.swatch` in the stylesheet."""
 
 _STYLE: dict[str, Any] = {
     "font.family": "DejaVu Sans",

@@ -14,6 +14,7 @@ from reportgen.renderer.charts import canvas
 from reportgen.renderer.charts.canvas import Chart, Plot, Swatch
 from reportgen.renderer.text import numbers
 from reportgen.renderer.text.names import unmark
+from reportgen.renderer.text.sentences import bin_text
 from reportgen.renderer.text.wording import Wording
 
 _HEIGHT = 112
@@ -24,9 +25,10 @@ def reliance(say: Wording, candidate: Candidate, rows: int) -> Chart:
     shown = selection.leading_reliance(candidate, rows)
     flagged = list(selection.flagged(candidate))
     real, synthetic = [each.real for each in shown], [each.synthetic for each in shown]
-    plot = canvas.rows_plot(say, [each.feature for each in shown], 16, flagged, least=130)
+    plot = canvas.rows_plot(say, [each.feature for each in shown], 13, flagged, least=130)
     _value_axis(plot, (0, max(*real, *synthetic, 0.01) * 1.04), _percent_tick, say("importances.reliance"))
     _bars(plot, real, synthetic, upright=False)
+    flagged = [name for name in flagged if selection.reliance_on(candidate, name)]
     if flagged:
         title = say("reliance.flagged", count=len(flagged), total=len(candidate.reliance))
     else:
@@ -49,7 +51,7 @@ def curve(say: Wording, target: Target, effect: Curve) -> Chart:
     label = numbers.brief if target.task == "regression" else _percent_tick
     plot, upright = _binned_plot(say, effect.bins, limits, label, _predicted(say, target, effect))
 
-    ordered = [i for i, each in enumerate(effect.bins) if each.kind == "range"]
+    ordered = [i for i, each in enumerate(effect.bins) if each.kind in ("range", "value")]
     for side, values, sds, mark, nudge in sides:
         spots = [i + nudge for i in range(len(values))]
         spread = [[(at, v - sd), (at, v + sd)] for at, v, sd in zip(spots, values, sds, strict=True)]
@@ -70,9 +72,17 @@ def distribution(say: Wording, shares: Distribution) -> Chart:
     highest = max(*shares.real, *shares.synthetic, 0.01) * 1.04
     plot, upright = _binned_plot(say, shares.bins, (0, highest), _percent_tick, say("curves.rows"))
     _bars(plot, shares.real, shares.synthetic, upright)
-    gap = max(abs(a - b) for a, b in zip(shares.real, shares.synthetic, strict=True))
+    widest, real, synthetic = max(
+        zip(shares.bins, shares.real, shares.synthetic, strict=True), key=lambda each: abs(each[1] - each[2])
+    )
     feature = say.name(shares.feature, 28)
-    title = say("curves.shares", feature=feature, gap=_points(gap))
+    title = say(
+        "curves.shares",
+        feature=feature,
+        where=bin_text(say, widest, shares.bins),
+        real=numbers.percent(real),
+        synthetic=numbers.percent(synthetic),
+    )
     reading = say("curves.shares_reading", feature=feature)
     return Chart(plot.figure, title, reading, _legend(say, "real-bar", "synthetic-bar"))
 
@@ -111,11 +121,12 @@ def _binned_plot(
 def _bin_ticks(say: Wording, bins: Sequence[Bin], pitch: float) -> list[tuple[float, str]]:
     """Named bins first, so that they win the room; then the edges between ranges, evenly thinned."""
     ranges = [(i, each) for i, each in enumerate(bins) if each.kind == "range"]
-    edges = [(i - 0.5, each.low) for i, each in ranges if each.low is not None]
+    values = [each.low for each in bins if each.kind == "value"]
+    edges = [(i - 0.5, each.low) for i, each in ranges if each.low not in (None, *values)]
     labelled = [(at, edge if isinstance(edge, str) else numbers.brief(edge)) for at, edge in edges]
     labelled = [(at, canvas.fit(say, text, 90)) for at, text in labelled]
     step = int(canvas.tick_room(labelled) // pitch) + 1
-    named = [(i, each) for i, each in enumerate(bins) if each.kind != "range" or not edges]
+    named = [(i, each) for i, each in enumerate(bins) if each.kind != "range" or not (edges or values)]
     return [
         *((i, canvas.fit(say, _bin_name(say, each), 50)) for i, each in reversed(named)),
         *labelled[::step],
@@ -123,7 +134,7 @@ def _bin_ticks(say: Wording, bins: Sequence[Bin], pitch: float) -> list[tuple[fl
 
 
 def _bin_name(say: Wording, each: Bin) -> str:
-    return each.label or "" if each.kind == "category" else say(f"bin.{each.kind}")
+    return each.label if each.label and not each.withheld else unmark(bin_text(say, each))
 
 
 def _value_axis(plot: Plot, limits: tuple[float, float], label: Callable[[float], str], title: str) -> None:

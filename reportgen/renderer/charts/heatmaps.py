@@ -9,7 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
-from reportgen.record.audit import Record
+from reportgen.record.audit import Candidate
 from reportgen.record.columns import PairDifferences
 from reportgen.record.inputs import Target
 from reportgen.renderer import selection
@@ -25,17 +25,17 @@ _DIFFERENCE = ["#f4f5f7", "#39434f"]
 _SHIFT = [canvas.REAL, "#f4f5f7", "#dd8026"]
 
 
-def reliance_shifts(say: Wording, record: Record) -> Chart:
-    entries = [entry for entry in selection.ranked(record) if entry.candidate.reliance][:_CANDIDATES]
-    findings = [selection.flagged(entry.candidate) for entry in entries]
+def reliance_shifts(say: Wording, candidates: Sequence[Candidate]) -> Chart:
+    entries = candidates[:_CANDIDATES]
+    findings = [selection.flagged(entry) for entry in entries]
     counts = Counter(feature for found in findings for feature in found)
-    by_weight = [each.feature for each in sorted(entries[0].candidate.reliance, key=lambda each: -each.real)]
+    by_weight = [each.feature for each in sorted(entries[0].reliance, key=lambda each: -each.real)]
     features = selection.foremost(by_weight, [feature for feature, _ in counts.most_common()], _FEATURES)
-    cells = [[selection.reliance_on(entry.candidate, feature) for entry in entries] for feature in features]
+    cells = [[selection.reliance_on(entry, feature) for entry in entries] for feature in features]
     shifts = np.array([[100 * (c.synthetic - c.real) if c else np.nan for c in row] for row in cells])
 
     reach = max(15.0, float(np.nanmax(np.abs(shifts))))
-    heads = [canvas.fit(say, entry.candidate.name, _HEAD_ROOM) for entry in entries]
+    heads = [canvas.fit(say, entry.name, _HEAD_ROOM) for entry in entries]
     plot = _grid(say, features, shifts, _SHIFT, (-reach, reach), heads)
     for (row, column), shift in np.ndenumerate(shifts):
         found = features[row] in findings[column]
@@ -50,7 +50,7 @@ def reliance_shifts(say: Wording, record: Record) -> Chart:
     title = say(
         "heatmap.title",
         feature=say.name(features[row], 28),
-        name=say.name(entries[column].candidate.name, 28),
+        name=say.name(entries[column].name, 28),
     )
     return Chart(plot.figure, title, say("heatmap.reading"))
 

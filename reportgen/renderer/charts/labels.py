@@ -1,6 +1,8 @@
 """Greedy placement of point labels, so that none covers another label or a point."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from reportgen.renderer.charts.canvas import FONT_SIZE
@@ -8,7 +10,12 @@ from reportgen.renderer.charts.canvas import FONT_SIZE
 Point = tuple[float, float]
 _HALF_HEIGHT = FONT_SIZE * 0.6
 _MARKER = 2.6
-_OFFSETS = ((5, 0), (4, 6), (4, 8), (16, 6), (14, 14), (28, 8), (22, 24), (44, 14), (12, 36), (30, 46))
+# A label without a line must be this far from every other point, so that it is not read as theirs.
+_HALO = 9
+_BESIDE = ((5, 0), (4, 6))
+_WITH_A_LINE = sorted(
+    product((10, 20, 34, 50, 70), range(0, 100, 10)), key=lambda offset: math.hypot(*offset)
+)
 
 
 class Box(NamedTuple):
@@ -41,33 +48,43 @@ class Placer:
         self._frame = frame
         self._points = points
         self._lines = [_spanning(*line) for line in lines]
-        self._taken: list[Box] = []
+        self._labels: list[Box] = []
+        self._trails: list[Box] = []
 
     def place(self, point: Point, width: float) -> Spot | None:
-        """If possible, a spot off the lines and too far from other points to be read as theirs."""
+        """Beside the point if that is unmistakable, else at the end of a line; off the lines if possible."""
+        others = [each for each in self._points if each != point]
         markers = [_around(each, _MARKER) for each in self._points]
-        halos = [_around(each, 2 * _MARKER) for each in self._points if each != point]
-        roomy = self._first_free(point, width, [*halos, *self._lines])
-        return roomy or self._first_free(point, width, markers)
+        halos, margins = ([_around(each, radius) for each in others] for radius in (_HALO, 2 * _MARKER))
+        near = _WITH_A_LINE[:12]
+        return (
+            self._first_free(point, width, _spots(point, _BESIDE, False), [*halos, *self._lines])
+            or self._first_free(point, width, _spots(point, near, True), [*margins, *self._lines])
+            or self._first_free(point, width, _spots(point, _BESIDE, False), halos)
+            or self._first_free(point, width, _spots(point, _WITH_A_LINE, True), [*margins, *markers])
+        )
 
-    def _first_free(self, point: Point, width: float, obstacles: list[Box]) -> Spot | None:
-        for spot in _spots(point):
+    def _first_free(
+        self, point: Point, width: float, spots: Iterable[Spot], obstacles: list[Box]
+    ) -> Spot | None:
+        for spot in spots:
             left = spot.x if spot.align == "left" else spot.x - width
             box = Box(left - 1, spot.y - _HALF_HEIGHT, left + width + 1, spot.y + _HALF_HEIGHT)
-            if not self._frame.holds(box) or any(map(box.meets, [*self._taken, *obstacles])):
+            if not self._frame.holds(box) or any(map(box.meets, [*self._labels, *self._trails, *obstacles])):
                 continue
             trail = _trail(point, spot) if spot.leader else []
-            if not any(step.meets(other) for step in trail for other in self._taken):
-                self._taken += [box, *trail]
+            if not any(step.meets(label) for step in trail for label in self._labels):
+                self._labels.append(box)
+                self._trails += trail
                 return spot
         return None
 
 
-def _spots(point: Point) -> Iterator[Spot]:
+def _spots(point: Point, offsets: Sequence[tuple[int, ...]], leader: bool) -> Iterator[Spot]:
     """Nearest first, and pointing away from the diagonal before towards it."""
-    for across, up in _OFFSETS:
+    for across, up in offsets:
         for side, rise in ((1, -up), (-1, up), (1, up), (-1, -up)):
-            yield Spot(point[0] + side * across, point[1] + rise, "left" if side > 0 else "right", across > 5)
+            yield Spot(point[0] + side * across, point[1] + rise, "left" if side > 0 else "right", leader)
 
 
 def _spanning(start: Point, end: Point) -> Box:
@@ -78,7 +95,7 @@ def _spanning(start: Point, end: Point) -> Box:
 def _trail(point: Point, spot: Spot) -> list[Box]:
     """A leader line as a row of small boxes."""
     x, y = point
-    return [_around((x + (spot.x - x) * i / 10, y + (spot.y - y) * i / 10), 1) for i in range(3, 10)]
+    return [_around((x + (spot.x - x) * i / 16, y + (spot.y - y) * i / 16), 0.5) for i in range(4, 16)]
 
 
 def _around(point: Point, radius: float) -> Box:

@@ -15,7 +15,7 @@ _TOP, _ROWS = 10, 14
 _LINEAR_UP_TO = 30
 
 
-def ranks(say: Wording, candidate: Candidate, comparison: Comparison) -> Chart:
+def ranks(say: Wording, candidate: Candidate, comparison: Comparison, height: float = canvas.TALL) -> Chart:
     flagged = selection.flagged(candidate)
     by_real = sorted(comparison.importances, key=lambda each: (each.real_rank, each.synthetic_rank))
     top = by_real[:_TOP]
@@ -28,7 +28,7 @@ def ranks(say: Wording, candidate: Candidate, comparison: Comparison) -> Chart:
         max(canvas.text_width(numbers.brief(r)) for i in left for r in (i.real_rank, i.synthetic_rank)) + 9
     )
     side = max(50, canvas.name_room([each.feature for each in left], list(flagged), 101 - digits) + digits)
-    plot = Plot(say, min(canvas.TALL, 30 + 45 * len(left)), left=side, right=side, bottom=2)
+    plot = Plot(say, min(height, 30 + 45 * len(left)), left=side, right=side, bottom=2)
     plot.limits((0, 1), (len(left) - 0.5, -0.5))
     slopes = [[(0, row), (1, right.index(each))] for row, each in enumerate(left)]
     marked = [each.feature in flagged for each in left]
@@ -48,7 +48,7 @@ def ranks(say: Wording, candidate: Candidate, comparison: Comparison) -> Chart:
     return Chart(plot.figure, _steadiness(say, top), say("ranks.reading"))
 
 
-def overlap(say: Wording, comparison: Comparison, curve: OverlapCurve) -> Chart:
+def overlap(say: Wording, comparison: Comparison, curve: OverlapCurve, tall: bool = True) -> Chart:
     count = len(curve.overlap)
     scale = float if count <= _LINEAR_UP_TO else math.log
     # Beyond the first hundred, neighbouring values of K fall on the same spot.
@@ -58,7 +58,7 @@ def overlap(say: Wording, comparison: Comparison, curve: OverlapCurve) -> Chart:
     def along(values: Sequence[float]) -> list[float]:
         return [values[k - 1] for k in ks]
 
-    plot = Plot(say, 130 if count < 7 else 190, left=28, bottom=26)
+    plot = Plot(say, 160 if tall and count > 6 else 122, left=28, bottom=26)
     plot.limits(canvas.padded(x[0], x[-1], 0.03), (0, 1.03))
     title = say("overlap.x" if count <= _LINEAR_UP_TO else "overlap.x_log")
     plot.x_axis([(scale(k), str(k)) for k in _k_ticks(count)], title, grid=False)

@@ -12,7 +12,7 @@ from reportgen.renderer.charts.labels import Box, Placer
 from reportgen.renderer.text import numbers
 from reportgen.renderer.text.wording import Wording
 
-_LABELS, _ERROR_BARS, _LABEL_ROOM = 9, 25, 92
+_LABELS, _FLAGGED_LABELS, _ERROR_BARS, _LABEL_ROOM = 9, 12, 25, 92
 
 
 def scatter(say: Wording, candidate: Candidate, comparison: Comparison, height: float = canvas.TALL) -> Chart:
@@ -81,8 +81,10 @@ def _label(
     placer = Placer(frame, [plot.at(each.real, each.synthetic) for each in drawn], [*bars, *diagonal])
     origin = plot.at(0, 0)
     leaders = []
-    chosen = selection.foremost(list(by_name), flagged, _LABELS)
-    for feature in sorted(chosen, key=lambda feature: feature not in flagged):
+    # The smallest flagged features lie in the crowd at the origin, where room runs out first.
+    named = [feature for feature in reversed(by_name) if feature in flagged[:_FLAGGED_LABELS]]
+    plain = [feature for feature in by_name if feature not in flagged][: max(2, _LABELS - len(named))]
+    for feature in [*named, *plain]:
         each, bold = by_name[feature], feature in flagged
         point = plot.at(each.real, each.synthetic)
         in_the_crowd = (
@@ -97,7 +99,7 @@ def _label(
         if spot.leader:
             leaders.append([point, (spot.x + (-1 if spot.align == "left" else 1), spot.y)])
     to_data = plot.axes.transData.inverted()
-    plot.lines([to_data.transform(leader) for leader in leaders], canvas.MUTED, 0.35, zorder=1)
+    plot.lines([to_data.transform(leader) for leader in leaders], canvas.INK, 0.45, label="leaders", zorder=1)
 
 
 def _conclusion(say: Wording, features: Sequence[Importance]) -> str:

@@ -1,26 +1,23 @@
-"""The templates, with the helpers that they may call."""
+"""The templates. They get plain views and `say`, and filters that set marked names off in each format."""
 
 import re
-from collections.abc import Callable
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup, escape
 
-from reportgen.record.audit import Record
-from reportgen.renderer import selection
-from reportgen.renderer.text import names as text
-from reportgen.renderer.text import numbers, sentences
-from reportgen.renderer.text.wording import wording
-from reportgen.renderer.views import details, setups
+from reportgen.renderer.parts import Cell
+from reportgen.renderer.text import names
+from reportgen.renderer.text.wording import Wording, wording
 
 # An underscore inside a word is no markup, and is left as it is.
 _MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>|&~$#{}@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 
 
-def fill(template: str, lang: str, record: Record | None = None, **values: object) -> str:
-    say = wording(lang).about(record) if record else wording(lang)
-    return _environment(lang).get_template(template).render(values, record=record, say=say, name=say.name)
+def fill(template: str, say: Wording | str, **views: object) -> str:
+    """`say` is the wording for one record, or just a language."""
+    say = wording(say) if isinstance(say, str) else say
+    return _environment(say.lang).get_template(template).render(views, say=say)
 
 
 @cache
@@ -35,29 +32,17 @@ def _environment(lang: str) -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.globals |= {
-        "say": say,
-        "details": details,
-        "numbers": numbers,
-        "selection": selection,
-        "sentences": sentences,
-        "setups": setups,
-    }
-    filters: dict[str, Callable[[str], str]] = {
-        "literal": text.literal,
-        "bare": text.unmark,
-        "plain": say.plain,
-        "rich": _as_html,
-        "markdown": lambda marked: _as_markdown(say.plain(marked)),
-    }
-    environment.filters |= filters
+    environment.globals["say"] = say
+    environment.filters.update(
+        bare=names.unmark,
+        plain=say.plain,
+        rich=_as_html,
+        markdown=lambda marked: _MARKDOWN_SIGNS.sub(lambda sign: "\\" + sign[0], say.plain(marked)),
+        inline=lambda cell: f"{cell.text} {cell.note}".strip() if isinstance(cell, Cell) else cell,
+    )
     return environment
 
 
 def _as_html(marked: str) -> Markup:
     """`bdi` also keeps a right-to-left name from reordering the sentence around it."""
-    return Markup(text.unmark(text.spaced(marked), prose=escape, names=Markup("<bdi>{}</bdi>").format))
-
-
-def _as_markdown(plain: str) -> str:
-    return _MARKDOWN_SIGNS.sub(lambda sign: "\\" + sign[0], plain)
+    return Markup(names.unmark(names.spaced(marked), prose=escape, names=Markup("<bdi>{}</bdi>").format))

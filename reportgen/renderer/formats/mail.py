@@ -7,13 +7,13 @@ from email.message import EmailMessage
 from email.policy import SMTP
 
 from reportgen.record.audit import Record
+from reportgen.record.storage import ATTACHED_NAME
 from reportgen.renderer import selection
 from reportgen.renderer.formats.environment import fill
 from reportgen.renderer.formats.page import page
-from reportgen.renderer.formats.pdf import RECORD_NAME
-from reportgen.renderer.text import sentences
+from reportgen.renderer.summary.overview import overview
 from reportgen.renderer.text.names import unmark
-from reportgen.renderer.text.wording import Wording, wording
+from reportgen.renderer.text.wording import wording
 
 _REPORT_NAME = "report.html"
 _PICTURE_ID = "scatter@reportgen.invalid"
@@ -35,23 +35,25 @@ def draft(record: Record, lang: str, report: str) -> bytes:
 def _message(record: Record, lang: str, report: str) -> EmailMessage:
     from reportgen.renderer.charts import picture  # loads matplotlib
 
-    say, candidate = wording(lang).about(record), selection.leader(record)
+    say = wording(lang).about(record)
+    summary = overview(say, record)
+    candidate = selection.for_target(selection.leader(record), record.target.name)
     comparison = selection.main_comparison(candidate)
     png = picture.scatter_png(say, candidate, comparison) if comparison else None
-    attached = say("mail.attached", report=_REPORT_NAME, record=RECORD_NAME)
-    values = {
-        "attached": attached,
-        "chart": png and png.chart,
-        "key": png and png.key,
+    views = {
+        "summary": summary,
+        "attached": say("mail.attached", report=_REPORT_NAME, record=ATTACHED_NAME),
+        "png": png,
         "picture_id": _PICTURE_ID,
+        "shown": say("mail.picture", target=say.name(record.target.name)),
     }
 
     message = EmailMessage(SMTP)
-    message["Subject"] = _subject(say, record)
-    message.set_content(fill("email.txt", lang, record, **values), cte="quoted-printable")
-    message.add_alternative(
-        fill("email.html", lang, record, **values), subtype="html", cte="quoted-printable"
-    )
+    subject = unmark(say("join.labelled", label=summary.advice.label, text=summary.title))
+    # The email package would decode a title that looks like an encoded word, line breaks and all.
+    message["Subject"] = subject.replace("=?", "= ?")
+    message.set_content(fill("email.txt", say, **views), cte="quoted-printable")
+    message.add_alternative(fill("email.html", say, **views), subtype="html", cte="quoted-printable")
     if png:
         *_, html = message.iter_parts()
         html.add_related(
@@ -60,21 +62,10 @@ def _message(record: Record, lang: str, report: str) -> EmailMessage:
     message.add_attachment(
         report.encode(), "text", "html", filename=_REPORT_NAME, params={"charset": "utf-8"}
     )
-    message.add_attachment(record.to_json().encode(), "application", "json", filename=RECORD_NAME)
+    message.add_attachment(record.to_json().encode(), "application", "json", filename=ATTACHED_NAME)
     message["Content-Language"] = say("language.tag")
     for part in message.walk():
         if part.is_multipart():
             # Neither base64 nor quoted-printable can contain "=_".
             part.set_boundary(f"=_reportgen_{part.get_content_subtype()}")
     return message
-
-
-def _subject(say: Wording, record: Record) -> str:
-    candidate = selection.leader(record)
-    outcome = say(f"verdict.{candidate.verdict}.label")
-    if len(record.candidates) > 1:
-        chosen = [place.name for place in record.ranking if place.recommended]
-        outcome = say("mail.choose", names=say.names(chosen), verdict=outcome) if chosen else say("mail.none")
-    subject = unmark(say("join.labelled", label=outcome, text=sentences.title(say, record)))
-    # The email package would decode a title that looks like an encoded word, line breaks and all.
-    return subject.replace("=?", "= ?")

@@ -1,23 +1,47 @@
 """The report as one standalone HTML page, which is also what the PDF is set from."""
 
+from importlib import import_module
+
 from reportgen.record.audit import Record
 from reportgen.renderer.formats.environment import fill
+from reportgen.renderer.summary.overview import overview
+from reportgen.renderer.text.names import literal
 from reportgen.renderer.text.wording import wording
+from reportgen.renderer.views.provenance import cover_note
 
-# Each is `views/NAME.py`, `templates/sections/NAME.html` and the wording `NAME.heading`.
-SECTIONS = ("effects", "analyses", "grouping", "disclosure")
+# Each is `views/NAME.py`, `templates/sections/NAME.html` and the wording `NAME.heading`. The views are
+# imported when a page is made, since most of them load matplotlib.
+SECTIONS = (
+    "findings",
+    "candidates",
+    "whole_table",
+    "importances",
+    "effects",
+    "analyses",
+    "grouping",
+    "disclosure",
+    "robustness",
+    "columns",
+    "provenance",
+    "appendix",
+)
 
 
 def page(record: Record, lang: str) -> str:
-    from importlib import import_module
-
-    from reportgen.renderer.charts.gallery import Gallery  # loads matplotlib
+    from reportgen.renderer.charts.gallery import gallery  # loads matplotlib
 
     say = wording(lang).about(record)
-    charts = Gallery(say, record)
+    draw = gallery(say)
     views = {
-        name: import_module(f"reportgen.renderer.views.{name}").view(say, record, charts.draw)
-        for name in SECTIONS
+        name: import_module(f"reportgen.renderer.views.{name}").view(say, record, draw) for name in SECTIONS
     }
-    topics = [(name, f"{name}.heading", view) for name, view in views.items() if view]
-    return fill("page.html", lang, record=record, charts=charts, topics=topics)
+    return fill(
+        "page.html",
+        say,
+        summary=overview(say, record),
+        sections={name: view for name, view in views.items() if view},
+        created=record.provenance.created.isoformat(),
+        author=literal(record.cover.author or ""),
+        logo=record.cover.logo,
+        note=cover_note(record),
+    )

@@ -6,7 +6,7 @@ from functools import cache
 from reportgen.errors import InputError
 from reportgen.record.audit import Record
 from reportgen.renderer.formats import mail, pdf
-from reportgen.renderer.formats.environment import fill
+from reportgen.renderer.formats.brief import card
 from reportgen.renderer.formats.page import page
 from reportgen.renderer.text.wording import wording
 
@@ -29,7 +29,7 @@ def render(record: Record, suffixes: Iterable[str], lang: str) -> dict[str, byte
         ".html": lambda: html().encode(),
         ".pdf": lambda: pdf.pdf(record, html()),
         ".json": lambda: record.to_json().encode(),
-        ".md": lambda: fill("card.md", lang, record=record).encode(),
+        ".md": lambda: card(record, lang).encode(),
         ".eml": lambda: mail.draft(record, lang, html()),
     }
     return {suffix: writers[suffix]() for suffix in wanted}

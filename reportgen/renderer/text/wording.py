@@ -21,6 +21,7 @@ LANGUAGES = tuple(sorted(folder.name for folder in _FOLDER.iterdir() if folder.i
 class Wording:
     """One language. Call it with a dotted key and the entry's placeholders."""
 
+    lang: str
     entries: dict[str, list[str]]
     """Each has one form, or a singular and a plural, between which `count` chooses."""
     peers: tuple[str, ...] = ()
@@ -32,6 +33,14 @@ class Wording:
     def __call__(self, key: str, /, **values: object) -> str:
         form = self.entries[key][0 if values.get("count") == 1 else -1]
         return form.format_map({k: f"{v:,}" if isinstance(v, int) else v for k, v in values.items()})
+
+    def first(self, keys: Sequence[str], /, **values: object) -> str:
+        """The first of these entries that the language has."""
+        return self(next(key for key in keys if key in self.entries), **values)
+
+    def noted(self, text: str, note: str) -> str:
+        """With the note in brackets, if there is one."""
+        return self("figure.with_note", value=text, note=note) if note else text
 
     def short(self, text: str, length: int | None = NAME_LENGTH) -> str:
         """A user's text on one line, unmarked."""
@@ -75,7 +84,7 @@ def wording(lang: str) -> Wording:
         raise InputError(f"There is no wording for the language {lang!r}; use {' or '.join(LANGUAGES)}.")
     catalogues = sorted((_FOLDER / lang).iterdir(), key=lambda file: file.name)
     topics = (tomllib.loads(file.read_text(encoding="utf-8")) for file in catalogues)
-    return Wording({key: forms for topic in topics for key, forms in _flatten(topic)})
+    return Wording(lang, {key: forms for topic in topics for key, forms in _flatten(topic)})
 
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, list[str]]]:

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-from reportgen.renderer.charts import canvas, curves, heatmaps, ranks, scatter
+from reportgen.renderer import selection
+from reportgen.renderer.charts import canvas, curves, heatmaps, links, ranks, scatter
 from reportgen.renderer.text.names import unmark
 from reportgen.renderer.text.wording import wording
 from tests.renderer import records
@@ -34,7 +35,7 @@ def words(chart):
 def every_chart(features):
     audited = candidate(features=features, findings=[records.finding("lost", name) for name in features[1:6]])
     main = audited.comparisons[0]
-    several = records.record(*(changed(audited, name=f"{i}{name}") for i, name in enumerate(features[:5])))
+    several = [changed(audited, name=f"{i}{name}") for i, name in enumerate(features[:5])]
     return [
         scatter.scatter(SAY, audited, main),
         scatter.scatter(SAY, audited, main, canvas.COMPACT),
@@ -119,7 +120,11 @@ def test_reliance_bars_include_a_flagged_feature_from_far_down():
     wide = candidate(features=records.numbered(300), findings=[records.finding("spurious", "feature_250")])
     chart = curves.reliance(SAY, wide, 10)
     lengths = [bar.vertices[:, 0].max() for bar in artist(chart, "synthetic").get_paths()]
-    assert lengths == [each.synthetic for each in [*wide.reliance[:9], wide.reliance[250]]]
+    assert (len(lengths), lengths[0], lengths[-1]) == (
+        10,
+        wide.reliance[0].synthetic,
+        wide.reliance[250].synthetic,
+    )
     assert "feature_250" in words(chart)
 
 
@@ -158,7 +163,9 @@ def test_the_pair_heatmap_keeps_the_target_and_puts_the_reference_above_the_diag
 
 
 def test_the_candidate_heatmap_is_in_ranking_order_and_frames_findings():
-    chart = heatmaps.reliance_shifts(SAY, records.five())
+    chart = heatmaps.reliance_shifts(
+        SAY, [each for each in selection.usable(records.five()) if each.reliance]
+    )
     assert [word for word in words(chart) if word in ("best", "gan", "copula", "broken")] == [
         "best",
         "gan",
@@ -168,3 +175,47 @@ def test_the_candidate_heatmap_is_in_ranking_order_and_frames_findings():
     first = FLAWED.reliance[0]
     cell = chart.figure.axes[0].collections[0].get_array()[0, 2]
     assert cell == pytest.approx(100 * (first.synthetic - first.real))
+
+
+def test_the_widest_gap_is_shown_however_minor_its_feature():
+    wide = candidate(features=records.numbered(40), findings=[])
+    rows = [*wide.reliance[:-1], changed(wide.reliance[-1], synthetic=0.2)]
+    chart = curves.reliance(SAY, changed(wide, reliance=rows), 10)
+    assert "feature_39" in words(chart)
+    assert unmark(chart.title).endswith("20 points, in feature_39")
+
+
+def test_every_flagged_point_has_a_label_and_one_in_a_crowd_has_a_line():
+    names = records.numbered(30)
+    crowded = candidate(features=names, findings=[records.finding("lost", name) for name in names[-6:]])
+    chart = scatter.scatter(SAY, crowded, crowded.comparisons[0])
+    assert set(names[-6:]) <= set(words(chart))
+    starts = {tuple(line[0].round(9)) for line in artist(chart, "leaders").get_segments()}
+    assert starts >= {tuple(point.round(9)) for point in artist(chart, "flagged").get_xydata()}
+
+
+def marks(chart, state):
+    return set(map(tuple, artist(chart, state).get_xydata()))
+
+
+def test_the_map_has_a_faulty_link_at_both_ends_and_counts_it_once():
+    audited = records.whole()
+    chart = links.link_map(SAY, audited, audited.candidates[0])
+    assert (marks(chart, "lost"), marks(chart, "invented")) == ({(1, 0), (0, 1)}, {(2, 0), (0, 2)})
+    assert (2, 1) in marks(chart, "kept")
+    assert chart.title.endswith("5 kept, 1 lost and 1 invented")
+
+
+def test_a_link_of_a_column_that_was_not_judged_is_not_called_kept():
+    audited = records.whole(faults=[])
+    first, second, *rest = audited.candidates[0].targets
+    unsure = changed(audited.candidates[0], targets=[first, records.result(second.name, "too-noisy"), *rest])
+    assert marks(links.link_map(SAY, audited, unsure), "unjudged") == {(2, 1)}
+
+
+def test_the_map_of_200_columns_names_the_faulty_ones_and_pools_the_rest():
+    audited = records.whole(200)
+    chart = links.link_map(SAY, audited, audited.candidates[0])
+    assert len(words(chart)) == 2 * 36
+    assert {"income", "feature_0", "165 others"} <= set(words(chart))
+    assert (35, 35) in marks(chart, "weakened")

@@ -19,18 +19,24 @@ def as_html(markdown):
     return MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(markdown)
 
 
-def test_the_card_has_the_verdict_figures_findings_and_hash():
+def test_the_card_has_the_decision_agreement_findings_and_hash():
     record = records.record()
     text = card(record)
-    assert "**Verdict: Partly consistent**" in text
-    assert "| Agreement | 75% (70% to 79%) |" in text
-    assert "'capital_gain' about a quarter as much" in text
+    assert "**Decision: Release with limits**" in text
+    assert "75% (likely range 70% to 79%)" in text
+    assert "'capital_gain' 25% as much" in text
     assert record.candidates[0].input.sha256 in text
 
 
 def test_the_card_carries_the_ranking():
     rows = re.findall(r"^\| \d\. (\w+) \| ([\w ]+) \|", card(records.five()), flags=re.MULTILINE)
-    assert (rows[0], rows[-1], len(rows)) == (("best", "Consistent"), ("broken", "Inconclusive"), 5)
+    assert (rows[0], rows[-1], len(rows)) == (("best", "Release"), ("broken", "Undecided"), 5)
+
+
+def test_a_recipient_can_look_up_any_column_in_the_card():
+    rows = dict(re.findall(r"^\| (\w+) \| (.*)", card(records.whole(200)), flags=re.MULTILINE))
+    assert {"income", *records.numbered(199), "customer_id"} <= set(rows)
+    assert "Invented: income" in rows["feature_1"]
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)

@@ -25,10 +25,10 @@ def body(message, kind):
 def test_the_draft_has_both_bodies_the_picture_and_the_attachments():
     record = records.record()
     message, files = draft(record), render(record, [".html", ".json"], "en")
-    assert (message["Subject"], message["X-Unsent"]) == ("Partly consistent: Audit of flawed.csv", "1")
+    assert (message["Subject"], message["X-Unsent"]) == ("Release with limits: Audit of flawed.csv", "1")
     assert message[APPLE] == "com.apple.mail-draft"
-    assert "about a quarter as much" in body(message, "plain")
-    assert "about a quarter as much" in body(message, "html")
+    assert "25% as much" in body(message, "plain")
+    assert "25% as much" in body(message, "html")
     (image,) = [part for part in message.walk() if part.get_content_type() == "image/png"]
     assert f'src="cid:{image["Content-ID"].strip("<>")}"' in body(message, "html")
     assert Image.open(io.BytesIO(image.get_content())).width == 800
@@ -50,7 +50,7 @@ def test_a_composed_message_leaves_the_envelope_to_the_sender():
 
 def test_the_email_carries_the_ranking():
     message = draft(records.five())
-    assert message["Subject"].startswith("best recommended (Consistent)")
+    assert message["Subject"].startswith("Release best:")
     for kind in ("plain", "html"):
         assert body(message, kind).index("1. best") < body(message, kind).index("5. broken")
 
@@ -67,8 +67,8 @@ def test_a_line_break_in_a_title_adds_no_header(title):
 
 def test_in_chinese():
     message = draft(records.record(), "zh")
-    assert message["Subject"] == "部分一致：flawed.csv 审计报告"
-    assert "四分之一" in body(message, "plain")
+    assert message["Subject"] == "有条件发布：flawed.csv 审计报告"
+    assert "决定：有条件发布" in body(message, "plain")
 
 
 def test_a_name_that_the_font_lacks_is_a_number_in_the_picture_and_spelled_out_below():

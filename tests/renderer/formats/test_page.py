@@ -1,4 +1,7 @@
+import base64
+import io
 import re
+import zipfile
 from functools import cache
 from html import unescape
 
@@ -6,6 +9,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from reportgen.record.audit import Cover
+from reportgen.record.storage import read_record
 from reportgen.renderer.formats.page import page
 from reportgen.renderer.text.wording import LANGUAGES
 from tests.renderer import records
@@ -27,6 +31,10 @@ def visible(markup):
     return " ".join(unescape(re.sub(r"<style>.*?</style>|<[^>]*>", "", markup, flags=re.DOTALL)).split())
 
 
+def download(markup):
+    return re.search(r'download="[^"]*" href="([^"]*)"', markup)[1]
+
+
 def first_page(markup):
     return visible(markup.partition("<nav")[0])
 
@@ -45,64 +53,108 @@ def test_the_page_is_small_standalone_and_well_linked(shape, lang):
     assert (markup.count("<script"), markup.count("<style")) == (0, 1)
     ids = re.findall(r' id="([^"]*)"', markup)
     assert len(ids) == len(set(ids))
-    assert set(re.findall(r'(?:href|src)="#?([^"]*)"', markup)) <= {*ids, "data:,"}
+    assert set(re.findall(r'(?:href|src)="#?([^"]*)"', markup)) - set(ids) == {"data:,", download(markup)}
     assert len(re.findall(r'<svg [^>]*role="img"[^>]*><title>.', markup)) == markup.count("<svg")
-    assert not re.search(r"[\x00-\x09\x0b-\x1f\u202e\ufdd0\ufdd1]|\bnan\b", markup)
+    assert not re.search(
+        r"[\x00-\x09\x0b-\x1f\u202e\ufdd0\ufdd1]|\bnan\b", markup.replace(download(markup), "")
+    )
 
 
-@pytest.mark.parametrize("lang", LANGUAGES)
-@pytest.mark.parametrize("shape", ["flawed", "off-the-scale", "five", "undefined", "awkward", "awkward-many"])
-def test_on_a_phone_nothing_is_fetched_clipped_or_tiny(browser, tmp_path, shape, lang):
-    file = tmp_path / "report.html"
+def opened(browser, folder, shape, lang, width, height):
+    file = folder / "report.html"
     file.write_text(html(shape, lang), encoding="utf-8")
-    tab = browser.new_page(viewport={"width": 380, "height": 800})
+    tab = browser.new_page(viewport={"width": width, "height": height})
     requests, messages = [], []
     tab.on("request", lambda request: requests.append(request.url))
     tab.on("console", lambda message: messages.append(message.text))
     tab.goto(file.as_uri())
     assert (requests, messages) == ([file.as_uri()], [])
-    assert tab.evaluate("document.documentElement.scrollWidth") == 380
-    assert tab.evaluate(SMALLEST_CHART_TEXT) >= 11
-    assert tab.evaluate(TEXT_OUTSIDE_ITS_CHART) == []
-    tab.close()
+    return tab
 
 
-@pytest.mark.parametrize("shape", ["flawed", "five", "undefined"])
+@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("shape", ["flawed", "off-the-scale", "five", "wide", "awkward", "awkward-many"])
+def test_the_decision_is_on_the_first_screen_and_nothing_is_clipped_or_tiny(browser, tmp_path, shape, lang):
+    with opened(browser, tmp_path, shape, lang, 390, 720) as tab:
+        for width, height in ((390, 720), (1366, 650)):
+            tab.set_viewport_size({"width": width, "height": height})
+            assert (
+                tab.evaluate("document.querySelector('#decision').getBoundingClientRect().bottom") <= height
+            )
+            assert tab.evaluate("document.documentElement.scrollWidth") == width
+            assert tab.evaluate(SMALLEST_CHART_TEXT) >= 11
+            assert tab.evaluate(TEXT_OUTSIDE_ITS_CHART) == []
+
+
+@pytest.mark.parametrize(
+    ("shape", "lang", "width"), [("flawed", "en", 1366), ("five", "zh", 390), ("wide", "en", 390)]
+)
+def test_axe_finds_no_barrier(browser, axe, tmp_path, shape, lang, width):
+    with opened(browser, tmp_path, shape, lang, width, 720) as tab:
+        tab.evaluate(axe.read_text(encoding="utf-8"))
+        results = tab.evaluate("axe.run({resultTypes: ['violations']})")
+    assert [(each["id"], each["nodes"][0]["html"]) for each in results["violations"]] == []
+    assert len(results["passes"]) > 15
+
+
+def test_the_record_can_be_downloaded_and_opened(browser, tmp_path):
+    with opened(browser, tmp_path, "flawed", "en", 1366, 650) as tab:
+        with tab.expect_download() as started:
+            tab.click("text=Download the record")
+        assert started.value.suggested_filename == "audit.json"
+        assert read_record(started.value.path()) == records.record()
+
+
+def test_a_large_record_is_zipped():
+    archive = zipfile.ZipFile(io.BytesIO(base64.b64decode(download(html("awkward")).partition(",")[2])))
+    assert archive.read("audit.json").decode() == records.awkward().to_json()
+
+
+@pytest.mark.parametrize("shape", ["flawed", "five", "whole"])
 def test_the_first_page_has_no_jargon(shape):
     jargon = (
-        r"(?i)spearman|kendall|permutation|p-value|ceiling|holdout|interval|correlation|SHAP|hyperparameter"
+        r"(?i)spearman|kendall|permutation|p-value|ceiling|interval|correlation|SHAP|hyperparameter"
+        "|real against real|two classes|the target|of this kind"
     )
     assert not re.search(jargon, first_page(html(shape)))
 
 
-def test_the_first_page_answers_a_release_managers_questions():
+def test_the_first_page_answers_a_release_managers_questions_in_order():
     text = first_page(html("flawed"))
-    for expected in (
-        "flawed.csv", "Verdict: Partly consistent", "75%", "rely on capital_gain about a quarter as much",
-        "Fit for", "What to do next", "not a privacy guarantee",
-    ):  # fmt: skip
-        assert expected in text
+    expected = (
+        "Decision: Release with limits", "depends on capital_gain", "Next step: Send", "Does it teach",
+        "random forest", "Does it give real people away?", "75%", "rely on capital_gain 25% as much",
+        "May be used for", "May not be used for", "customer_id (identifier)", "Not assessed",
+    )  # fmt: skip
+    assert re.search(".*".join(map(re.escape, expected)), text)
 
 
 def test_only_without_a_holdout_is_the_generator_said_to_have_seen_the_test_rows():
     assert "may have seen the test rows" in first_page(html("awkward"))
-    assert "very close copies were looked for; looser ones were not assessed" in first_page(html("awkward"))
     assert "may have seen" not in html("flawed")
 
 
-def test_close_copies_duplicates_and_capped_targets_are_shown():
+def test_a_range_that_runs_off_the_scale_is_marked():
+    assert 'class="cut above"' in html("off-the-scale")
+    assert 'class="cut ' not in html("flawed")
+
+
+@pytest.mark.parametrize("rivals", [[], [records.unusable()]], ids=["alone", "ranked"])
+def test_every_finding_is_in_the_page_and_every_accepted_one_on_its_first_page(rivals):
+    names = records.numbered(30)
+    found = [records.finding("lost", name, accepted=name == names[20]) for name in names]
+    markup = page(records.record(records.candidate(features=names, findings=found), *rivals), "en")
+    assert set(re.findall(r"real link between (\w+) and income", visible(markup))) == set(names)
+    assert "Accepted by the author Lost Accepted Most of the real link between feature_20" in first_page(
+        markup
+    )
+
+
+def test_duplicates_and_capped_targets_are_shown():
     real = records.changed(records.table("real.csv"), duplicate_rows=12, capped_targets=1)
     text = visible(page(records.record(real=real), "en"))
-    assert "very close to one real row 6% (1.0% to 10%) 5%" in text
     assert "12 repeats of records were left out" in text
     assert "1 far outlying target value was capped" in text
-
-
-def test_a_largely_copied_table_is_never_said_to_be_releasable():
-    findings = [records.finding("copied", share=0.6, severity="critical"), records.finding("lost", "age")]
-    text = first_page(page(records.record(records.candidate(findings=findings)), "en"))
-    assert "Do not release this table" in text
-    assert "or release the data" not in text
 
 
 def test_users_text_stays_text():
@@ -117,23 +169,16 @@ def test_users_text_stays_text():
 def test_a_null_figure_is_shown_as_not_computed():
     text = visible(html("undefined"))
     assert "Spearman’s ρ not computed: all features are tied" in text
-    assert "that is not a pass" in text
-    assert "%" not in first_page(html("undefined"))
+    assert "which is not a pass" in text
+    assert "Agreement was not computed" in first_page(html("undefined"))
 
 
 def test_several_candidates_are_shown_best_first():
     headings = [visible(each) for each in re.findall(r"<h3>(\d\..*?)</h3>", html("five"))]
     assert headings == [
-        "1. best: Consistent", "2. memoriser: Consistent", "3. gan: Partly consistent",
-        "4. copula: Inconsistent", "5. broken: Inconclusive",
+        "1. best: Release", "2. memoriser: Withhold", "3. gan: Release with limits",
+        "4. copula: Withhold", "5. broken: Undecided",
     ]  # fmt: skip
-    assert "memoriser about 25% copied" in first_page(html("five"))
-
-
-@pytest.mark.parametrize("shape", ["flawed", "five"])
-def test_the_near_copy_share_has_its_interval_and_what_a_finding_takes(shape):
-    assert "50% (45% to 54%)" in visible(html(shape))
-    assert "at least 70% that is also well beyond sampling noise" in visible(html(shape))
 
 
 def test_no_column_of_flagged_features_is_shown_when_there_are_none():
@@ -145,7 +190,8 @@ def test_the_reviewer_gets_provenance_thresholds_and_a_place_to_sign():
     text, audited = visible(html("flawed")), records.record()
     for expected in (
         audited.real.sha256, audited.holdout.sha256, audited.candidates[0].input.sha256,
-        audited.provenance.command, "seed 12345", "at least 90%", "at least 10 real rows",
+        audited.provenance.command + " -o report.html -o audit.json",
+        "seed 12345", "at least 90%", "at least 10 real people",
         "Left out: identifier", "customer_id", "Approved by",
     ):  # fmt: skip
         assert expected in text

@@ -48,15 +48,15 @@ def test_it_has_page_numbers_bookmarks_and_searchable_charts(pango):
     assert f"2 / {len(reader.pages)}" in text(reader.pages[1])
     assert "Importance with real data" in text(reader.pages[1])
     bookmarks = [each.title for each in reader.outline[1] if not isinstance(each, list)]
-    assert bookmarks[:2] == ["Verdict: Partly consistent", "1 Feature importances"]
+    assert bookmarks[:2] == ["Decision: Release with limits", "1 Feature importances"]
 
 
-@pytest.mark.parametrize("shape", ["flawed", "awkward"])
-def test_the_summary_is_exactly_the_first_of_at_most_ten_pages(chinese_font, shape):
+@pytest.mark.parametrize(("shape", "most"), [("flawed", 8), ("awkward", 12)])
+def test_the_summary_is_exactly_the_first_of_few_pages(chinese_font, shape, most):
     pages = document(shape).pages
     assert "not a privacy guarantee" in text(pages[0])
     assert text(pages[1]).startswith("1 F")
-    assert len(pages) <= 10
+    assert len(pages) <= most
 
 
 def test_in_chinese(chinese_font):

@@ -3,8 +3,8 @@ from itertools import product
 
 import pytest
 
+from reportgen.renderer import summary_text
 from reportgen.renderer.formats.page import page
-from reportgen.renderer.text.sentences import summary_text
 from reportgen.renderer.text.shortening import shorten
 from tests.renderer.records import TWINS, candidate, finding, record
 

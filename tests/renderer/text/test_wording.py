@@ -1,4 +1,5 @@
 import re
+import tomllib
 from importlib.resources import files
 from pathlib import Path
 from string import Formatter
@@ -8,29 +9,29 @@ import pytest
 
 import reportgen.renderer
 from reportgen.errors import InputError
-from reportgen.record.audit import VerdictReason
+from reportgen.record.audit import Skipped, VerdictReason
 from reportgen.record.base import Undefined, Verdict
-from reportgen.record.columns import ColumnDistance
-from reportgen.record.findings import Cause, FindingCode, Severity
+from reportgen.record.disclosure import Decision
+from reportgen.record.findings import FindingCode, Severity
 from reportgen.record.importances import Method, Tuning
-from reportgen.record.inputs import Kind, LeftOut, Mismatch, Task, Unusable
-from reportgen.renderer.text.wording import LANGUAGES, wording
+from reportgen.record.inputs import Kind, LeftOut, Mismatch, Unusable
+from reportgen.renderer.text.wording import LANGUAGES, _flatten, wording
 
 ENGLISH = wording("en").entries
 CODED_KEYS = [
-    (Task, ["task.{}"]),
+    (Decision, ["decision.{}.label"]),
+    (Skipped, ["skipped.{}"]),
     (Kind, ["kind.{}"]),
     (LeftOut, ["left_out.{}"]),
     (Method, ["method.{}"]),
     (Tuning, ["tuning.{}"]),
-    (Verdict, [f"verdict.{{}}.{part}" for part in ("label", "sentence", "fit", "unfit")]),
+    (Verdict, [f"verdict.{{}}.{part}" for part in ("label", "answer")]),
     (Severity, ["severity.{}"]),
     (Mismatch, ["finding.mismatch.{}"]),
     (Unusable, ["unusable.{}"]),
     (Undefined, ["undefined.{}"]),
-    (VerdictReason, ["reason.{}.grounds", "reason.{}.step"]),
+    (VerdictReason, ["reason.{}.grounds", "reason.{}.brief"]),
     (FindingCode, [f"finding.{{}}.{part}" for part in ("label", "text", "step")]),
-    (ColumnDistance.model_fields["measure"].annotation, ["measure.{}"]),
 ]
 
 
@@ -47,8 +48,21 @@ def test_a_catalogue_has_the_keys_and_placeholders_of_the_english_one(lang):
 def test_every_code_in_a_record_has_wording():
     wanted = {key.format(code) for codes, keys in CODED_KEYS for code in get_args(codes) for key in keys}
     assert wanted <= set(ENGLISH)
-    worded_causes = {key.rpartition(".")[2] for key in ENGLISH if key.startswith(("cause.", "finding."))}
-    assert set(get_args(Cause)) <= worded_causes
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_no_key_is_defined_in_two_files(lang):
+    catalogues = (files("reportgen_templates") / "wording" / lang).iterdir()
+    keys = [
+        key for file in catalogues for key, _ in _flatten(tomllib.loads(file.read_text(encoding="utf-8")))
+    ]
+    assert sorted(keys) == sorted(wording(lang).entries)
+
+
+def test_nothing_is_called_anonymous_or_safe():
+    for lang in LANGUAGES:
+        text = " ".join(form for forms in wording(lang).entries.values() for form in forms)
+        assert not re.search(r"(?i)anonym|\bsafe|匿名|安全", text)
 
 
 def test_every_key_that_is_spelled_out_in_the_code_exists():

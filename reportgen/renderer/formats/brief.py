@@ -1,0 +1,27 @@
+"""Page one without the page: as a Markdown card for a catalogue, and as lines for a terminal."""
+
+from reportgen.record.audit import Record
+from reportgen.renderer import selection
+from reportgen.renderer.formats.environment import fill
+from reportgen.renderer.summary.overview import overview
+from reportgen.renderer.summary.uses import column_table
+from reportgen.renderer.text import labels
+from reportgen.renderer.text.wording import wording
+
+
+def card(record: Record, lang: str) -> str:
+    say, leader = wording(lang).about(record), selection.leader(record)
+    by_column = len(record.targets) > 1 and not leader.unusable
+    return fill(
+        "card.md",
+        say,
+        summary=overview(say, record),
+        columns=column_table(say, record, leader) if by_column else None,
+        inputs=[(role, labels.table(say, given), given.sha256) for role, given in labels.inputs(say, record)],
+    )
+
+
+def summary_text(record: Record, lang: str) -> str:
+    """The decision and its grounds in a few lines of plain text."""
+    say = wording(lang).about(record)
+    return fill("terminal.txt", say, summary=overview(say, record)).strip()

@@ -1,0 +1,80 @@
+"""Relative agreement: in words, and on a drawn scale."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from reportgen.record.audit import Candidate, Record
+from reportgen.record.base import Metric
+from reportgen.renderer.parts import Cell, Format, estimate, interval, not_computed
+from reportgen.renderer.text import numbers
+from reportgen.renderer.text.wording import Wording
+
+_START, _END = -0.1, 1.16
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Places are in percent of the drawn width."""
+
+    reading: str
+    dot: float
+    span: tuple[float, float] | None
+    cut: tuple[bool, bool]
+    """Whether the figure or its range runs past the left end, and the right."""
+    limits: list[tuple[float, str]]
+    """The thresholds of the verdicts."""
+    chance: float
+    real: float
+
+
+def scale(record: Record, metric: Metric) -> Scale | None:
+    if metric.value is None:
+        return None
+    low, high = (metric.value if end is None else end for end in (metric.low, metric.high))
+    limits = record.procedure.thresholds
+    return Scale(
+        reading=_format(record)(metric.value),
+        dot=_place(metric.value),
+        span=(_place(low), _place(high)) if low < high else None,
+        cut=(low < _START, high > _END),
+        limits=[(_place(each), numbers.percent(each)) for each in (limits.inconsistent, limits.consistent)],
+        chance=_place(0),
+        real=_place(1),
+    )
+
+
+def agreement_cell(say: Wording, record: Record, metric: Metric) -> Cell:
+    return estimate(say, metric, _format(record))
+
+
+def agreement_text(say: Wording, record: Record, candidate: Candidate) -> str:
+    """With whatever keeps the figure from being misread."""
+    metric, show, required = (
+        candidate.relative_agreement,
+        _format(record),
+        record.procedure.thresholds.consistent,
+    )
+    if metric.value is None:
+        return say("agreement.none", why=not_computed(say, metric))
+    span = interval(say, metric, show)
+    value = say.noted(show(metric.value), span and say("agreement.range", range=span))
+    parts = [say("agreement.mean" if len(record.targets) > 1 else "agreement.text", value=value)]
+    if candidate.verdict == "inconclusive":
+        parts.append(say("agreement.unsound"))
+    elif metric.value < 0:
+        parts.append(say("agreement.below"))
+    elif candidate.verdict != "consistent":
+        parts.append(say("agreement.held_back") if metric.value >= required else "")
+    elif metric.low is not None and metric.low < required:
+        parts.append(say("agreement.thin", low=show(metric.low), rows=candidate.agreement_rows))
+    elif round(metric.value, 2) > 1:
+        parts.append(say("agreement.above"))
+    return say.sentences(*parts)
+
+
+def _format(record: Record) -> Format:
+    return partial(numbers.relative, thresholds=record.procedure.thresholds)
+
+
+def _place(relative: float) -> float:
+    return round(100 * (min(max(relative, _START), _END) - _START) / (_END - _START), 1)

@@ -1,0 +1,144 @@
+"""What a table may be used for, and may not: its recorded verdicts and findings, by column and group."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from reportgen.record.audit import Candidate, Record
+from reportgen.record.findings import Finding
+from reportgen.renderer import selection
+from reportgen.renderer.links import link_states
+from reportgen.renderer.parts import DASH, Cell, Table
+from reportgen.renderer.summary.agreement import agreement_cell
+from reportgen.renderer.text.sentences import bin_text
+from reportgen.renderer.text.wording import Wording
+
+_COLUMNS, _LINKS, _GROUPS, _NAME_LENGTH = 8, 4, 4, 32
+_ON_A_TARGETS_VALUES = ("target-shift", "target-spread", "missing-class", "unknown-class", "mismatch")
+# These fault the columns in `names` as much as `feature`.
+_JOINT = ("interaction", "impossible-combination")
+
+
+@dataclass(frozen=True)
+class Uses:
+    fit: list[str]
+    unfit: list[str]
+
+
+def uses(say: Wording, record: Record, candidate: Candidate) -> Uses:
+    def line(key: str, columns: Iterable[str | None]) -> list[str]:
+        names = [column for column in dict.fromkeys(columns) if column]
+        return [say(f"uses.{key}", names=say.names(names, _COLUMNS, _NAME_LENGTH))] if names else []
+
+    faults = selection.faults(candidate)
+    at_fault = {name for each in faults for name in _columns(each)}
+    by_verdict = defaultdict(list)
+    for each in candidate.targets:
+        touched = each.verdict == "consistent" and each.name in at_fault
+        by_verdict["partial" if touched else each.verdict].append(each.name)
+    fit = line("consistent", by_verdict["consistent"]) + line("partial", by_verdict["partial"])
+    if candidate.decision == "withhold" or not fit:
+        fit = [say("uses.withheld" if candidate.decision == "withhold" else "uses.nothing")]
+
+    by_kind = defaultdict(list)
+    for finding in faults:
+        if finding.target not in by_verdict["inconsistent"]:
+            by_kind[_kind(finding)].append(finding)
+    groups = list(dict.fromkeys(_group(say, each) for each in by_kind["group"]))
+    unfit = [
+        *line("inconsistent", by_verdict["inconsistent"]),
+        *_links(say, by_kind["link"]),
+        *line("drivers", (each.target for each in by_kind["drivers"])),
+        *([say("uses.groups", groups=_clauses(say, groups, _GROUPS))] if groups else []),
+        *line("values", (name for each in by_kind["values"] for name in _named(each) or [each.target])),
+        *line("inconclusive", [*by_verdict["inconclusive"], *record.skipped_targets]),
+        say("uses.privacy" if record.whole_table else "uses.other_columns"),
+    ]
+    return Uses(fit, unfit)
+
+
+def column_table(say: Wording, record: Record, candidate: Candidate) -> Table:
+    """One line for each column of the real table, so that a recipient can look any of them up."""
+    results = {each.name: each for each in candidate.targets}
+    links: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for (column, other), state in link_states(candidate).items():
+        links[column][state].append(other)
+    own: dict[str, list[str]] = defaultdict(list)
+    for finding in selection.faults(candidate):
+        if not selection.is_link(finding):
+            for column in _columns(finding):
+                own[column].append(_fault(say, finding, column))
+    twins = {each.name: each.twins for each in record.targets}
+
+    rows = []
+    for column in record.columns:
+        name, result = column.name, results.get(column.name)
+        remarks = [
+            say(f"links.with_{state}", names=say.names(others, 6)) for state, others in links[name].items()
+        ]
+        remarks += dict.fromkeys(own[name])
+        if result is None:
+            why = say(f"left_out.{column.reason}") if column.reason else say("whole_table.not_asked")
+            why = say(f"skipped.{record.skipped_targets[name]}") if name in record.skipped_targets else why
+            verdict, agreement = Cell(say("whole_table.untested"), why), Cell(DASH)
+        elif result.reason == "no-signal":
+            verdict, agreement = Cell(say("whole_table.no_signal")), Cell(DASH)
+        else:
+            verdict = Cell(say(f"verdict.{result.verdict}.label"), tone=result.verdict)
+            known = result.relative_agreement.value is not None
+            agreement = agreement_cell(say, record, result.relative_agreement) if known else Cell(DASH)
+            if result.verdict == "inconclusive" or not (remarks or result.verdict == "consistent"):
+                remarks.insert(0, say(f"reason.{result.reason}.brief"))
+        if twins.get(name):
+            remarks.append(say("whole_table.twins", names=say.names(twins[name])))
+        rows.append((say.name(name, 64), verdict, agreement, say.sentences(*remarks)))
+    head = [
+        say(key) for key in ("columns.column", "summary.verdict", "agreement.label", "whole_table.remarks")
+    ]
+    return Table(head, rows, wordy=True)
+
+
+def _kind(finding: Finding) -> str:
+    if selection.is_group(finding):
+        return "group"
+    if finding.target is None or finding.code in _ON_A_TARGETS_VALUES:
+        return "values"
+    return "link" if finding.feature else "drivers"
+
+
+def _named(finding: Finding) -> list[str]:
+    """The columns at fault, but for the target."""
+    partners = finding.names if finding.code in _JOINT else []
+    return [finding.feature, *partners] if finding.feature else []
+
+
+def _columns(finding: Finding) -> list[str]:
+    return list(dict.fromkeys([*_named(finding), *filter(None, [finding.target])]))
+
+
+def _links(say: Wording, findings: list[Finding]) -> list[str]:
+    links = list(dict.fromkeys((str(each.target), name) for each in findings for name in _named(each)))
+    if len({target for target, _ in links}) == 1:
+        names = say.names([name for _, name in links], _COLUMNS, _NAME_LENGTH)
+        return [say("uses.links_of", target=say.name(links[0][0], _NAME_LENGTH), names=names)]
+    pairs = [say.names(link, length=_NAME_LENGTH) for link in links]
+    return [say("uses.links", links=_clauses(say, pairs, _LINKS))] if links else []
+
+
+def _clauses(say: Wording, clauses: list[str], most: int) -> str:
+    rest = [say("uses.more", count=len(clauses) - most + 1)]
+    return say("join.semicolon").join(clauses if len(clauses) <= most else clauses[: most - 1] + rest)
+
+
+def _group(say: Wording, finding: Finding) -> str:
+    feature = say.name(str(finding.feature), _NAME_LENGTH)
+    key = "uses.group" if finding.where else "uses.some_group"
+    return say(key, feature=feature, where=bin_text(say, finding.where))
+
+
+def _fault(say: Wording, finding: Finding, column: str) -> str:
+    label = say(f"finding.{finding.code}.label")
+    if selection.is_group(finding):
+        return say("whole_table.in_group", label=label, group=_group(say, finding))
+    others = [name for name in _columns(finding) if name != column]
+    return say("whole_table.fault", label=say.noted(label, say.names(others)))

@@ -1,0 +1,96 @@
+"""Several candidates side by side, and then each in brief."""
+
+from dataclasses import dataclass
+
+from reportgen.record.audit import Candidate, Record
+from reportgen.renderer import selection
+from reportgen.renderer.charts import canvas, curves, heatmaps, links, scatter
+from reportgen.renderer.parts import DASH, Cell, Draw, Picture, Table, beside_real, dashes
+from reportgen.renderer.summary.decision import Advice, advice
+from reportgen.renderer.summary.uses import column_table
+from reportgen.renderer.text import numbers
+from reportgen.renderer.text.wording import Wording
+from reportgen.renderer.views import findings
+
+# A larger field would only make the page heavy.
+_CHARTED = 8
+
+
+@dataclass(frozen=True)
+class Brief:
+    number: int
+    name: str
+    advice: Advice
+    findings: findings.View
+    pictures: list[Picture]
+    columns: Table | None
+
+
+@dataclass(frozen=True)
+class View:
+    shifts: Picture | None
+    figures: Table | None
+    briefs: list[Brief]
+
+
+def view(say: Wording, record: Record, draw: Draw) -> View | None:
+    if len(record.candidates) == 1:
+        return None
+    entries = selection.ranked(record)
+    on_target = [selection.for_target(each, record.target.name) for each in selection.usable(record)]
+    relying = [each for each in on_target if each.reliance]
+    return View(
+        draw(heatmaps.reliance_shifts, relying) if relying else None,
+        _figures(say, record, on_target),
+        [_brief(say, record, draw, number, candidate) for number, _, candidate in entries],
+    )
+
+
+def _brief(say: Wording, record: Record, draw: Draw, number: int, candidate: Candidate) -> Brief:
+    # The leader has the sections that follow to itself.
+    detailed = not candidate.unusable and candidate is not selection.leader(record)
+    whole = len(record.targets) > 1
+    return Brief(
+        number,
+        say.name(candidate.name),
+        advice(say, record, candidate),
+        findings.of_candidate(say, record, candidate),
+        _pictures(record, draw, candidate) if detailed and number <= _CHARTED else [],
+        column_table(say, record, candidate) if detailed and whole else None,
+    )
+
+
+def _pictures(record: Record, draw: Draw, candidate: Candidate) -> list[Picture]:
+    if len(record.targets) > 1:
+        return [draw(links.link_map, record, candidate)]
+    comparison = selection.main_comparison(candidate)
+    pictures = [draw(scatter.scatter, candidate, comparison, canvas.COMPACT)] if comparison else []
+    return pictures + ([draw(curves.reliance, candidate, 8)] if candidate.reliance else [])
+
+
+def _figures(say: Wording, record: Record, candidates: list[Candidate]) -> Table | None:
+    compared = [(each, found) for each in candidates if (found := selection.main_comparison(each))]
+    if not compared:
+        return None
+    rows, scorer = [], ""
+    for candidate, comparison in compared:
+        score = Cell(DASH)
+        for first in [each for model in candidate.models for each in model.scores][:1]:
+            scorer, show = (
+                say.term("scorer", first.metric),
+                numbers.alike([first.real.value, first.synthetic.value]),
+            )
+            score = beside_real(say, first.synthetic.model_copy(update={"ceiling": first.real.value}), show)
+        ranks = [
+            beside_real(say, each, numbers.coefficient) for each in (comparison.spearman, comparison.overlap)
+        ]
+        rows.append((say.name(candidate.name, 36), score, *ranks))
+    head = [
+        say("ranking.table"),
+        say.noted(say("candidates.score"), scorer),
+        say("metric.spearman"),
+        say("metric.overlap", k=compared[0][1].top_k),
+    ]
+    undefined = dashes(say, [metric for _, each in compared for metric in (each.spearman, each.overlap)])
+    note = say("candidates.note", target=say.name(record.target.name))
+    return Table(head, rows, note=say.sentences(note, say("robustness.comparisons_note"), undefined))
