@@ -1,5 +1,6 @@
 import json
 import uuid
+from collections import Counter
 from types import SimpleNamespace
 
 import numpy as np
@@ -87,10 +88,10 @@ def test_a_thousand_categories_are_pooled_alike():
     real, synthetic = ([f"c{n}" for n in RNG.integers(0, 1000, 8000)] for _ in range(2))
     dataset = load_column(real, synthetic)
     labels, table = dataset.questions[0].features[0].labels, dataset.candidates["s"]
-    assert len(labels) == 100
+    assert set(labels) == {label for label, rows in Counter(real).items() if rows >= 5}
     assert not table.mismatches
     assert table.values(dataset.questions[0].features)[:, 0].tolist() == [
-        labels.index(cell) if cell in labels else 100 for cell in synthetic
+        labels.index(cell) if cell in labels else len(labels) for cell in synthetic
     ]
 
 

@@ -59,7 +59,8 @@ def test_a_stray_cell_far_down_is_not_dropped_unasked(tmp_path):
     [("7", "2.5", [7, 2.5]), ("1,250", "2,5", [1.25, 2.5]), ("1.250", "1.000.000", [1250, 1e6])],
 )
 def test_a_late_cell_decides_as_an_early_one_would(early, late, numbers):
-    assert load_column([early] * 3000 + [late]).real.cells[[0, -1], 0].tolist() == numbers
+    dataset = load_column([early] * 3000 + [late], independent_rows=True, min_count=1)
+    assert dataset.real.cells[[0, -1], 0].tolist() == numbers
 
 
 def test_an_open_decimal_mark_needs_the_option():

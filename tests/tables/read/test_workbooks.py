@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from reportgen.errors import InputError
-from tests.tables.samples import assert_reads_as, beside_target, load, people
+from tests.tables.samples import assert_reads_as, assert_same, beside_target, load, people
 
 FRAME = people()
 
@@ -136,7 +136,7 @@ def test_formulas_with_no_saved_value_are_called_that(formulas, saved):
             InputError, match="column 'twice' has formulas with no saved value, as in cell G2"
         ):
             load(*tables)
-    assert load(formulas, exclude="twice").columns[-1].reason == "excluded"
+    assert_same(load(formulas, exclude="twice").real, load(FRAME).real)
 
 
 def test_formulas_with_saved_values_and_a_row_of_totals_are_read(formulas, tmp_path):
