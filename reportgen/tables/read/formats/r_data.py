@@ -75,7 +75,7 @@ def _factor(codes: Any, attributes: Attributes) -> _Labelled:
 def _haven_labelled(codes: Any, attributes: Attributes) -> _Labelled:
     pairs = []
     # rdata keeps the names of numbers only, so codes that are text stay as they are.
-    if hasattr(named := attributes.get("labels"), "dims"):
+    if hasattr(named := attributes.get("labels", ()), "dims"):
         pairs = list(zip(named.values.tolist(), named[named.dims[0]].values.tolist(), strict=True))
     missing = np.asarray(attributes.get("na_values", [])).tolist()
     missing += [label for code, label in pairs if code != code]
