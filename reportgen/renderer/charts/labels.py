@@ -1,21 +1,21 @@
 """Greedy placement of point labels, so that none covers another label or a point."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
 from reportgen.renderer.charts.canvas import FONT_SIZE
 
 Point = tuple[float, float]
+Offsets = Sequence[tuple[int, ...]]
 _HALF_HEIGHT = FONT_SIZE * 0.6
 _MARKER = 2.6
 # A label without a line must be this far from every other point, so that it is not read as theirs.
 _HALO = 9
 _BESIDE = ((5, 0), (4, 6))
-_WITH_A_LINE = sorted(
-    product((10, 20, 34, 50, 70), range(0, 100, 10)), key=lambda offset: math.hypot(*offset)
-)
+_LINES = sorted(product((10, 20, 34, 50, 70), range(0, 100, 10)), key=lambda offset: math.hypot(*offset))
+_SHORT_LINES = _LINES[:9]
 
 
 class Box(NamedTuple):
@@ -51,40 +51,45 @@ class Placer:
         self._labels: list[Box] = []
         self._trails: list[Box] = []
 
-    def place(self, point: Point, width: float) -> Spot | None:
-        """Beside the point if that is unmistakable, else at the end of a line; off the lines if possible."""
+    def place(self, point: Point, width: float, needed: bool) -> Spot | None:
+        """Beside the point if that is unmistakable, else at the end of a line that passes no other point.
+
+        A label that is `needed` may have a long line and, where nothing else is left, one that passes some.
+        """
         others = [each for each in self._points if each != point]
-        markers = [_around(each, _MARKER) for each in self._points]
         halos, margins = ([_around(each, radius) for each in others] for radius in (_HALO, 2 * _MARKER))
-        near = _WITH_A_LINE[:12]
-        return (
-            self._first_free(point, width, _spots(point, _BESIDE, False), [*halos, *self._lines])
-            or self._first_free(point, width, _spots(point, near, True), [*margins, *self._lines])
-            or self._first_free(point, width, _spots(point, _BESIDE, False), halos)
-            or self._first_free(point, width, _spots(point, _WITH_A_LINE, True), [*margins, *markers])
-        )
+        apart = [_around(each, _MARKER) for each in others if math.dist(each, point) > 2 * _MARKER]
+        tries = [
+            (_BESIDE, [*halos, *self._lines], []),
+            (_SHORT_LINES, [*margins, *self._lines], apart),
+            (_BESIDE, halos, []),
+            (_LINES if needed else _SHORT_LINES, margins, apart),
+            (_LINES if needed else [], margins, []),
+        ]
+        spots = (self._first_free(point, width, *each) for each in tries)
+        return next(filter(None, spots), None)
 
     def _first_free(
-        self, point: Point, width: float, spots: Iterable[Spot], obstacles: list[Box]
+        self, point: Point, width: float, offsets: Offsets, obstacles: list[Box], off_the_line: list[Box]
     ) -> Spot | None:
-        for spot in spots:
+        for spot in _spots(point, offsets):
             left = spot.x if spot.align == "left" else spot.x - width
             box = Box(left - 1, spot.y - _HALF_HEIGHT, left + width + 1, spot.y + _HALF_HEIGHT)
             if not self._frame.holds(box) or any(map(box.meets, [*self._labels, *self._trails, *obstacles])):
                 continue
             trail = _trail(point, spot) if spot.leader else []
-            if not any(step.meets(label) for step in trail for label in self._labels):
+            if not any(step.meets(other) for step in trail for other in (*self._labels, *off_the_line)):
                 self._labels.append(box)
                 self._trails += trail
                 return spot
         return None
 
 
-def _spots(point: Point, offsets: Sequence[tuple[int, ...]], leader: bool) -> Iterator[Spot]:
+def _spots(point: Point, offsets: Offsets) -> Iterator[Spot]:
     """Nearest first, and pointing away from the diagonal before towards it."""
     for across, up in offsets:
         for side, rise in ((1, -up), (-1, up), (1, up), (-1, -up)):
-            yield Spot(point[0] + side * across, point[1] + rise, "left" if side > 0 else "right", leader)
+            yield Spot(point[0] + side * across, point[1] + rise, "left" if side > 0 else "right", across > 5)
 
 
 def _spanning(start: Point, end: Point) -> Box:
@@ -95,7 +100,7 @@ def _spanning(start: Point, end: Point) -> Box:
 def _trail(point: Point, spot: Spot) -> list[Box]:
     """A leader line as a row of small boxes."""
     x, y = point
-    return [_around((x + (spot.x - x) * i / 16, y + (spot.y - y) * i / 16), 0.5) for i in range(4, 16)]
+    return [_around((x + (spot.x - x) * i / 16, y + (spot.y - y) * i / 16), 0.5) for i in range(1, 16)]
 
 
 def _around(point: Point, radius: float) -> Box:

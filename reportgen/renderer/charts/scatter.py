@@ -80,7 +80,7 @@ def _label(
     )
     placer = Placer(frame, [plot.at(each.real, each.synthetic) for each in drawn], [*bars, *diagonal])
     origin = plot.at(0, 0)
-    leaders = []
+    leaders, widest = [], _widest(features)
     # The smallest flagged features lie in the crowd at the origin, where room runs out first.
     named = [feature for feature in reversed(by_name) if feature in flagged[:_FLAGGED_LABELS]]
     plain = [feature for feature in by_name if feature not in flagged][: max(2, _LABELS - len(named))]
@@ -92,7 +92,11 @@ def _label(
         )
         if in_the_crowd and not bold:
             continue
-        spot = placer.place(point, canvas.text_width(canvas.fit(say, feature, _LABEL_ROOM, bold), bold))
+        spot = placer.place(
+            point,
+            canvas.text_width(canvas.fit(say, feature, _LABEL_ROOM, bold), bold),
+            needed=bold or each is widest,
+        )
         if spot is None:
             continue
         plot.write_name(spot.x, spot.y, feature, _LABEL_ROOM, spot.align, bold)
@@ -102,11 +106,15 @@ def _label(
     plot.lines([to_data.transform(leader) for leader in leaders], canvas.INK, 0.45, label="leaders", zorder=1)
 
 
+def _widest(features: Sequence[Importance]) -> Importance:
+    return max(features, key=lambda each: abs(each.real - each.synthetic))
+
+
 def _conclusion(say: Wording, features: Sequence[Importance]) -> str:
     largest = max(max(abs(each.real), abs(each.synthetic)) for each in features)
     if largest == 0:
         return say("scatter.flat")
-    widest = max(features, key=lambda each: abs(each.real - each.synthetic))
+    widest = _widest(features)
     gap = -(-100 * abs(widest.real - widest.synthetic) // largest) / 100  # rounded up, as it is a bound
     if gap <= 0.15:
         return say("scatter.close", share=numbers.percent(gap))

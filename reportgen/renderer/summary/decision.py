@@ -1,6 +1,6 @@
 """The recorded decision in words, with its reason and one next step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reportgen.record.audit import Candidate, Record
 from reportgen.record.disclosure import exposures
@@ -33,7 +33,7 @@ def advice(say: Wording, record: Record, candidate: Candidate) -> Advice:
     elif accepted := sum(finding.accepted for finding in candidate.findings):
         reason = say.sentences(reason, say("decision.accepted", count=accepted))
     if candidate.decision is None:
-        reason = say.sentences(say("decision.none.reason"), reason, _dissent(say, candidate))
+        reason = say.sentences(reason, _dissent(say, candidate))
     key = candidate.decision or "none"
     if key not in ("withhold", "undecided"):
         step = say(f"decision.{key}.step")
@@ -44,6 +44,10 @@ def overall_advice(say: Wording, record: Record) -> Advice:
     """For the audit as a whole, however many candidates it has."""
     leader, count = selection.leader(record), len(record.candidates)
     own, name = advice(say, record, leader), say.name(leader.name, _NAME_LENGTH)
+    if leader.decision is None:
+        return replace(
+            own, reason=say.sentences(say("decision.none.reason"), own.reason if count == 1 else "")
+        )
     if count == 1:
         return own
     chosen = [each.name for each in selection.recommended(record)]
@@ -51,8 +55,6 @@ def overall_advice(say: Wording, record: Record) -> Advice:
         equals = say("ranking.equals", names=_names(say, chosen[1:]), count=len(chosen) - 1)
         reason = say.sentences(own.reason, equals if chosen[1:] else "")
         return Advice(own.tone, say("ranking.release", name=name), reason, own.step)
-    if leader.decision is None:
-        return Advice(own.tone, own.label, say("decision.none.reason"), own.step)
     reason = say.sentences(say("ranking.best", name=name, count=count), own.reason)
     return Advice(own.tone, say(f"ranking.{leader.decision}", name=name, count=count), reason, own.step)
 

@@ -71,9 +71,13 @@ def overview(say: Wording, record: Record) -> Overview:
 
 
 def on_page_one(record: Record, candidate: Candidate) -> list[Finding]:
-    """The gravest findings that still stand. A ranking, or the causes, take the room of all but one."""
+    """The gravest of each kind that still stand. A ranking, or the causes, take the room of all but one."""
     room = 1 if len(record.candidates) > 1 or candidate.causes else _FINDINGS
-    return [each for each in candidate.findings if each.severity != "note" and not each.accepted][:room]
+    standing = [each for each in candidate.findings if each.severity != "note" and not each.accepted]
+    codes = [each.code for each in standing]
+    repeats = [each.severity != "critical" and codes.index(each.code) < i for i, each in enumerate(standing)]
+    shown = sorted(sorted(range(len(standing)), key=repeats.__getitem__)[:room])
+    return [standing[i] for i in shown]
 
 
 def answers(say: Wording, record: Record, candidate: Candidate) -> list[Answer]:
@@ -114,13 +118,15 @@ def _scope(say: Wording, record: Record, candidate: Candidate) -> dict[str, str]
         for each in record.columns
         if not each.used
     ]
+    sparse = record.real.sparse_columns
+    unnamed = [say("summary.sparse", count=sparse)] if sparse else []
     return {
         "input.synthetic": synthetic,
         "input.real": real,
         "summary.predicted": say.noted(targets, models and say("summary.model", models=models)),
         "summary.analyses": analyses.summary(say, record, candidate),
         "summary.rows": grouping.summary(say, record, candidate),
-        "summary.left_out": say.listing(left_out, 5),
+        "summary.left_out": say.listing([*unnamed, *left_out], 5),
         "summary.not_assessed": say.sentences(
             say("summary.unassessed"), "" if record.holdout else say("summary.no_holdout")
         ),

@@ -35,7 +35,8 @@ def uses(say: Wording, record: Record, candidate: Candidate) -> Uses:
     by_verdict = defaultdict(list)
     for each in candidate.targets:
         touched = each.verdict == "consistent" and each.name in at_fault
-        by_verdict["partial" if touched else each.verdict].append(each.name)
+        if each.reason != "no-signal":
+            by_verdict["partial" if touched else each.verdict].append(each.name)
     fit = line("consistent", by_verdict["consistent"]) + line("partial", by_verdict["partial"])
     if candidate.decision == "withhold" or not fit:
         fit = [say("uses.withheld" if candidate.decision == "withhold" else "uses.nothing")]
@@ -46,6 +47,7 @@ def uses(say: Wording, record: Record, candidate: Candidate) -> Uses:
             by_kind[_kind(finding)].append(finding)
     groups = list(dict.fromkeys(_group(say, each) for each in by_kind["group"]))
     unfit = [
+        *([say("uses.undecided")] if candidate.decision in (None, "undecided") else []),
         *line("inconsistent", by_verdict["inconsistent"]),
         *_links(say, by_kind["link"]),
         *line("drivers", (each.target for each in by_kind["drivers"])),
@@ -84,7 +86,8 @@ def column_table(say: Wording, record: Record, candidate: Candidate) -> Table:
         elif result.reason == "no-signal":
             verdict, agreement = Cell(say("whole_table.no_signal")), Cell(DASH)
         else:
-            verdict = Cell(say(f"verdict.{result.verdict}.label"), tone=result.verdict)
+            proviso = say("whole_table.except") if remarks and result.verdict == "consistent" else ""
+            verdict = Cell(say(f"verdict.{result.verdict}.label"), proviso, tone=result.verdict)
             known = result.relative_agreement.value is not None
             agreement = agreement_cell(say, record, result.relative_agreement) if known else Cell(DASH)
             if result.verdict == "inconclusive" or not (remarks or result.verdict == "consistent"):

@@ -111,8 +111,13 @@ def _measures(say: Wording, candidate: Candidate, main: Comparison) -> Table:
         for key, metric in metrics.items()
     ]
     head = ("importances.measure", "importances.value", "side.ceiling", "side.chance", "importances.p_value")
-    note = say("importances.metrics_note", rows=candidate.train_rows, half=candidate.agreement_rows)
-    note = say.sentences(note, dashes(say, metrics.values()))
+    halved = candidate.agreement_rows < candidate.train_rows
+    note = say.sentences(
+        say("importances.metrics_note", rows=candidate.train_rows),
+        say("importances.halved", rows=candidate.agreement_rows) if halved else "",
+        say("importances.ranks_note"),
+        dashes(say, metrics.values()),
+    )
     return Table([say(key) for key in head], rows, say("importances.metrics"), note)
 
 

@@ -5,7 +5,7 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from reportgen.renderer import selection
-from reportgen.renderer.charts import canvas, curves, heatmaps, links, ranks, scatter
+from reportgen.renderer.charts import canvas, curves, heatmaps, labels, links, ranks, scatter
 from reportgen.renderer.text.names import unmark
 from reportgen.renderer.text.wording import wording
 from tests.renderer import records
@@ -219,3 +219,9 @@ def test_the_map_of_200_columns_names_the_faulty_ones_and_pools_the_rest():
     assert len(words(chart)) == 2 * 36
     assert {"income", "feature_0", "165 others"} <= set(words(chart))
     assert (35, 35) in marks(chart, "weakened")
+
+
+def test_a_labels_line_passes_no_other_point():
+    frame, point, neighbour = labels.Box(0, 0, 200, 12), (100.0, 6.0), (107.0, 6.0)
+    assert labels.Placer(frame, [point, neighbour, (93.0, 6.0)], []).place(point, 30, needed=False) is None
+    assert labels.Placer(frame, [point, neighbour], []).place(point, 30, needed=True).align == "right"

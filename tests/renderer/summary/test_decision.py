@@ -103,7 +103,7 @@ def test_too_few_rows_blames_the_table_that_is_small(real, synthetic, blamed):
 @pytest.mark.parametrize("file", ["format-1.json", "format-1-five.json"])
 def test_a_record_of_format_1_gets_no_decision(file):
     text = summary_text(records.format_1(file), "en")
-    assert text.startswith("Decision: None\nAn earlier version")
+    assert text.startswith("Decision: Not made\nAn earlier version")
     assert "away? Not assessed" in text
     assert "Release" not in text
 
@@ -188,3 +188,8 @@ def test_control_characters_cannot_reach_a_terminal():
     text = summary(candidate(features=["\x1b[2J{x}\n\x9b\u202e\ufdd1", "b"]))
     assert r"'\x1b[2J{x} \x9b\u202e\ufdd1'" in text
     assert all(line.isprintable() for line in text.split("\n"))
+
+
+def test_findings_of_one_kind_do_not_crowd_out_the_others():
+    found = [*(finding("lost", name) for name in records.NAMES[:4]), finding("spurious", "plan")]
+    assert "links 'plan' to 'income'" in summary(candidate(findings=found))

@@ -66,7 +66,7 @@ def test_every_column_has_a_line_with_its_verdict_or_why_it_has_none():
         unmark(name): (verdict.text, verdict.note, unmark(faults)) for name, verdict, _, faults in table.rows
     }
     assert lines["income"][2].startswith("Invented: age. Lost: capital_gain.")
-    assert lines["age"] == ("Consistent", "", "Invented: income.")
+    assert lines["age"] == ("Consistent", "except as listed", "Invented: income.")
     assert lines["region"] == ("Not tested", "too few values", "")
     assert lines["hours"] == ("Nothing to learn", "", "")
     assert lines["customer_id"] == ("Not tested", "identifier", "")
