@@ -7,6 +7,7 @@ from reportgen.record.audit import Candidate, Record
 from reportgen.renderer.charts import canvas
 from reportgen.renderer.charts.canvas import Chart, Plot
 from reportgen.renderer.links import STATES, link_states
+from reportgen.renderer.parts import heading_for
 from reportgen.renderer.text.wording import Wording
 
 Cells = dict[tuple[str, str], str]
@@ -52,7 +53,9 @@ def link_map(say: Wording, record: Record, candidate: Candidate) -> Chart:
         plot.points(x, y, state, linestyle="", **{"markersize": 6.5} | _MARKS[state])
     reading = say.sentences(say("links.reading"), say("links.pooled") if left_off else "")
     legend = [(f"link-{state}", say(f"links.{state}")) for state in drawn]
-    return Chart(plot.figure, _tally(say, cells), reading, legend)
+    title, name = _tally(say, cells), heading_for(say, record, candidate)
+    title = say("links.title_of", name=name, counts=title) if name else say("links.title", counts=title)
+    return Chart(plot.figure, title, reading, legend)
 
 
 def _sound_links(record: Record, candidate: Candidate) -> Cells:
@@ -104,4 +107,4 @@ def _tally(say: Wording, cells: Cells) -> str:
     counts = Counter(by_pair.values())
     order = ("kept", "weakened", "lost", "invented", "reversed", "changed", "unjudged")
     parts = [say(f"links.count_{state}", count=counts[state]) for state in order if counts[state]]
-    return say("links.title", counts=say.listing(parts, len(order))) if parts else say("links.none")
+    return say.listing(parts, len(order)) or say("links.none")

@@ -12,7 +12,6 @@ from reportgen.renderer import selection
 from reportgen.renderer.formats.environment import fill
 from reportgen.renderer.formats.page import page
 from reportgen.renderer.summary.overview import overview
-from reportgen.renderer.text.names import unmark
 from reportgen.renderer.text.wording import wording
 
 _REPORT_NAME = "report.html"
@@ -49,7 +48,7 @@ def _message(record: Record, lang: str, report: str) -> EmailMessage:
     }
 
     message = EmailMessage(SMTP)
-    subject = unmark(say("join.labelled", label=summary.advice.label, text=summary.title))
+    subject = say.plain(say("join.labelled", label=summary.advice.label, text=summary.title))
     # The email package would decode a title that looks like an encoded word, line breaks and all.
     message["Subject"] = subject.replace("=?", "= ?")
     message.set_content(fill("email.txt", say, **views), cte="quoted-printable")

@@ -42,6 +42,7 @@ def page(record: Record, lang: str) -> str:
         sections={name: view for name, view in views.items() if view},
         created=record.provenance.created.isoformat(),
         author=literal(record.cover.author or ""),
+        abridged=len(record.candidates) > 1 or len(record.targets) > 1,
         logo=record.cover.logo,
         note=cover_note(record),
     )

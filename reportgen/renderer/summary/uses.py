@@ -65,11 +65,10 @@ def column_table(say: Wording, record: Record, candidate: Candidate) -> Table:
     links: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for (column, other), state in link_states(candidate).items():
         links[column][state].append(other)
-    own: dict[str, list[str]] = defaultdict(list)
+    own: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for finding in selection.faults(candidate):
-        if not selection.is_link(finding):
-            for column in _columns(finding):
-                own[column].append(_fault(say, finding, column))
+        for column in [] if selection.is_link(finding) else _columns(finding):
+            own[column][say(f"finding.{finding.code}.label")] += _particulars(say, finding, column)
     twins = {each.name: each.twins for each in record.targets}
 
     rows = []
@@ -78,7 +77,10 @@ def column_table(say: Wording, record: Record, candidate: Candidate) -> Table:
         remarks = [
             say(f"links.with_{state}", names=say.names(others, 6)) for state, others in links[name].items()
         ]
-        remarks += dict.fromkeys(own[name])
+        remarks += [
+            say("whole_table.fault", label=say.noted(label, _clauses(say, list(dict.fromkeys(where)), 6)))
+            for label, where in own[name].items()
+        ]
         if result is None:
             why = say(f"left_out.{column.reason}") if column.reason else say("whole_table.not_asked")
             why = say(f"skipped.{record.skipped_targets[name]}") if name in record.skipped_targets else why
@@ -139,9 +141,7 @@ def _group(say: Wording, finding: Finding) -> str:
     return say(key, feature=feature, where=bin_text(say, finding.where))
 
 
-def _fault(say: Wording, finding: Finding, column: str) -> str:
-    label = say(f"finding.{finding.code}.label")
+def _particulars(say: Wording, finding: Finding, column: str) -> list[str]:
     if selection.is_group(finding):
-        return say("whole_table.in_group", label=label, group=_group(say, finding))
-    others = [name for name in _columns(finding) if name != column]
-    return say("whole_table.fault", label=say.noted(label, say.names(others)))
+        return [_group(say, finding)]
+    return [say.name(name) for name in _columns(finding) if name != column]

@@ -28,21 +28,23 @@ class Brief:
 
 @dataclass(frozen=True)
 class View:
-    shifts: Picture | None
     figures: Table | None
     briefs: list[Brief]
+    compared: list[Picture]
 
 
 def view(say: Wording, record: Record, draw: Draw) -> View | None:
     if len(record.candidates) == 1:
         return None
     entries = selection.ranked(record)
-    on_target = [selection.for_target(each, record.target.name) for each in selection.usable(record)]
-    relying = [each for each in on_target if each.reliance]
+    briefs = [_brief(say, record, draw, number, candidate) for number, _, candidate in entries]
+    usable = selection.usable(record)
+    if len(record.targets) > 1:
+        others = [each for each in usable if each is not selection.leader(record)][:_CHARTED]
+        return View(None, briefs, [draw(links.link_map, record, each) for each in others])
+    relying = [each for each in usable if each.reliance]
     return View(
-        draw(heatmaps.reliance_shifts, relying) if relying else None,
-        _figures(say, record, on_target),
-        [_brief(say, record, draw, number, candidate) for number, _, candidate in entries],
+        _figures(say, record, usable), briefs, [draw(heatmaps.reliance_shifts, relying)] if relying else []
     )
 
 
@@ -55,14 +57,12 @@ def _brief(say: Wording, record: Record, draw: Draw, number: int, candidate: Can
         say.name(candidate.name),
         advice(say, record, candidate),
         findings.of_candidate(say, record, candidate),
-        _pictures(record, draw, candidate) if detailed and number <= _CHARTED else [],
+        _pictures(draw, candidate) if detailed and not whole and number <= _CHARTED else [],
         column_table(say, record, candidate) if detailed and whole else None,
     )
 
 
-def _pictures(record: Record, draw: Draw, candidate: Candidate) -> list[Picture]:
-    if len(record.targets) > 1:
-        return [draw(links.link_map, record, candidate)]
+def _pictures(draw: Draw, candidate: Candidate) -> list[Picture]:
     comparison = selection.main_comparison(candidate)
     pictures = [draw(scatter.scatter, candidate, comparison, canvas.COMPACT)] if comparison else []
     return pictures + ([draw(curves.reliance, candidate, 8)] if candidate.reliance else [])

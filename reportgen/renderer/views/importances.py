@@ -69,9 +69,10 @@ def _chapter(
         pictures.append(draw(ranks.overlap, main, main.overlap_curve, full))
     if full and candidate.reliance:
         pictures.append(draw(curves.reliance, candidate, _BARS))
+    room = _PANELS if len(record.targets) == 1 else _PANELS // 2
     panels = [
         draw(curves.curve, target, each) if isinstance(each, Curve) else draw(curves.distribution, each)
-        for each in _panels(candidate)[: _PANELS if full else 1]
+        for each in _panels(candidate)[: room if full else 1]
     ]
     return Chapter(
         heading=say("importances.of", target=say.name(target.name)) if len(record.targets) > 1 else "",

@@ -50,7 +50,7 @@ def test_a_composed_message_leaves_the_envelope_to_the_sender():
 
 def test_the_email_carries_the_ranking():
     message = draft(records.five())
-    assert message["Subject"].startswith("Release best:")
+    assert message["Subject"].startswith("Release the table 'best':")
     for kind in ("plain", "html"):
         assert body(message, kind).index("1. best") < body(message, kind).index("5. broken")
 

@@ -156,7 +156,7 @@ def test_the_summary_has_the_gravest_findings_and_counts_the_rest():
 
 def test_a_ranking_says_which_table_to_release():
     lines = summary_text(records.five(), "en").splitlines()
-    assert lines[0] == "Decision: Release 'best'"
+    assert lines[0] == "Decision: Release the table 'best'"
     assert [line.partition(". ")[2].partition(".")[0] for line in lines[4:9]] == [
         "best: Release", "memoriser: Withhold", "gan: Release with limits", "copula: Withhold",
         "broken: Undecided",
@@ -166,7 +166,7 @@ def test_a_ranking_says_which_table_to_release():
 @pytest.mark.parametrize(
     ("reason", "decision"),
     [
-        ("feature-findings", "Release 'a' with limits"),
+        ("feature-findings", "Release the table 'a' with limits"),
         ("reversed", "Withhold all 2 tables"),
         ("no-signal", "Undecided"),
     ],
