@@ -15,7 +15,9 @@ IDENTIFIER_TIMES_CHANCE = 1.5
 TIMES_CHANCE = 2
 # A real row is unusual if shuffled columns would give it less often than this.
 UNUSUAL_CHANCE = 0.01
-# Where many rows match by chance, this share more than chance must match people who are unique.
+# Where many rows match by chance, a table that seems to be copied to this share...
+NOTHING_NEW_SHARE = 0.9
+# ...is a copy if this share more than chance match people who are unique.
 MIN_EXACT_SHARE = 0.01
 # From these shares of close and of loose copies on, there is a finding.
 MIN_CLOSE_SHARE = 0.02
@@ -39,6 +41,8 @@ FALSE_POSITIVE_RATE = 0.01
 TIMES_CAUGHT = 3
 # ...or if the AUC is this much over chance.
 MIN_AUC_GAIN = 0.05
+# The holdout has drifted if its distances to real rows differ from the real rows' own by this many errors.
+DRIFT_ERRORS = 3
 
 # An outsider must learn of this share of people more, and this many times more, than from other real people.
 MIN_OUTSIDER_GAIN = 0.05

@@ -133,8 +133,7 @@ class ExactCopyCheck:
             share = max(share, matched_unique - self.natural_pairs, 1 / len(keys))
         elif of_unusual.exceed_real_pairs(rules.TIMES_CHANCE):
             share = max(share, (of_unusual.found - of_unusual.expected) / len(keys))
-        # A generator that keeps to the commonest rows matches often too, but gives no one away.
-        elif share < rules.COPIED_SHARE or matched_unique < self.natural_pairs + rules.MIN_EXACT_SHARE:
+        elif not self._is_personal(share, matched_unique, independent):
             share = 0.0
 
         people = self._owners(np.unique(place[held_by > 0])) * min(share / matched, 1) if share else 0
@@ -144,6 +143,13 @@ class ExactCopyCheck:
             CopyEstimate(share_metric(matched, independent, self.natural), share, people, rows),
             share_metric(of_unique.found / self.people, self.people, expected / self.people),
         )
+
+    def _is_personal(self, share: float, matched_unique: float, independent: float) -> bool:
+        """A generator that keeps to the commonest rows matches often too, but no one in particular."""
+        if share >= rules.NOTHING_NEW_SHARE:
+            return matched_unique >= self.natural_pairs + rules.MIN_EXACT_SHARE
+        more_unique = excess(matched_unique, independent, self.natural_pairs, self.rows) > 0
+        return share >= rules.COPIED_SHARE and more_unique
 
     def _is_whole_copy(self, keys: Keys) -> bool:
         return len(self.keys) >= rules.MIN_DISTINCT_ROWS and any(

@@ -24,6 +24,7 @@ from reportgen.record.disclosure import IdentifierMatches
 from reportgen.record.findings import Finding
 from reportgen.record.inputs import Column
 from reportgen.rules import disclosure as rules
+from reportgen.tables.names import loose_name
 from reportgen.tables.parse.dates import read_dates
 from reportgen.tables.parse.numbers import read_numbers
 from reportgen.tables.read.raw import matches
@@ -33,11 +34,11 @@ from reportgen.tables.table import Table
 EMAIL = r"[\pL\pN._+-]+@[\pL\pN-]+(?:\.[\pL\pN-]+)+"
 RANDOM_KEY = r"[0-9a-f]{24,}"
 NUMBERED = r"\pL*\d+(?:\pL{1,3}\d+)?\pL*"
-_PERSONAL = re.compile(
-    r"(sur|first|last|full|user)?name|(tele)?phone|tel|mobile|ssn|passport|address|姓名|电话|手机|身份证"
-)
-_NOT_PERSONAL = re.compile(
-    r"product|item|brand|model|shop|store|city|town|country|region|state|file|company|school"
+MAX_PLAIN_LABELS = 20
+_CONTACT = re.compile(r"(tele)?phone|tel|mobile|ssn|passport|address|姓名|电话|手机|身份证|地址")
+_PERSON_NAME = re.compile(
+    r"(patient|customer|client|person|contact|employee|student|member)?"
+    r"(first|last|full|sur|given|family|user)?name"
 )
 
 
@@ -50,19 +51,19 @@ class Leak:
 
 
 def _is_personal(column: Column) -> bool:
-    named = name_has(column.name, _PERSONAL) and not name_has(column.name, _NOT_PERSONAL)
-    return named or column.reason == "pii"
+    named = name_has(column.name, _CONTACT) or _PERSON_NAME.fullmatch(loose_name(column.name))
+    return bool(named) or column.reason == "pii"
 
 
 @once
 def _columns(study: Study) -> list[Column]:
     """Those that are left out, and names that repeat enough to have been read as categories."""
-    keyed = {variable.name for variable in study.variables if variable.keys_or_prose}
+    varied = {variable.name for variable in study.variables if len(variable.labels) > MAX_PLAIN_LABELS}
     return [
         column
         for column in study.dataset.columns
         if (column.name in study.real.left_out and column.reason not in (None, "empty", "constant", "weight"))
-        or (column.name in keyed and _is_personal(column))
+        or (column.name in varied and _is_personal(column))
     ]
 
 

@@ -97,22 +97,27 @@ class MembershipCheck:
         to_first, to_second = (
             Neighbours(space.place(real, half), owners[half]).nearest(self.people, own)[1] for half in halves
         )
-        self.to_real = np.minimum(to_first, to_second)
 
         # What other real people would give away: the half that a person is not in plays the synthetic table.
-        # That is more than nothing if the holdout has drifted.
         in_first = np.concatenate([first_half[members], rng.random(len(others)) < 0.5])
-        self.control = self._guess(
-            np.where(in_first, _scores(to_second, to_first), _scores(to_first, to_second))
-        )
+        to_own, to_other = np.where(in_first, [to_first, to_second], [to_second, to_first])
+        self.control = self._guess(_scores(to_other, to_own))
+
+        self.to_real = np.minimum(to_first, to_second)
+        self.searched = min(MAX_SEARCHED_ROWS, MAX_SEARCHED_CELLS // max(space.dimensions, 1))
+        farther = self._guess(self.to_real)
+        self.drifted = abs(farther.auc - 0.5) > rules.DRIFT_ERRORS * np.sqrt(farther.auc_variance)
+        if self.drifted:
+            # A holdout of other people than the real table's scores apart from them whatever the generator
+            # does. So the synthetic table is tested just as the half was, at its size, and must beat it.
+            self.to_real, self.searched = to_own, len(halves[0])
 
     def _guess(self, scores: Floats) -> Guess:
         return guess(scores[: self.members], scores[self.members :], *self.units)
 
     def assess(self, synthetic: Table, copied: float) -> tuple[Membership, list[Finding]]:
         """`copied` is the share of real people who are known to be copied, and need no second finding."""
-        most = min(MAX_SEARCHED_ROWS, MAX_SEARCHED_CELLS // max(self.space.dimensions, 1))
-        rows = sample_rows(len(synthetic), most, self.study.generator("membership", "synthetic"))
+        rows = sample_rows(len(synthetic), self.searched, self.study.generator("membership", "synthetic"))
         to_synthetic = Neighbours(self.space.place(synthetic, rows)).nearest(self.people)[1]
         found, control = self._guess(_scores(to_synthetic, self.to_real)), self.control
         margin = Z_95 * np.sqrt(found.auc_variance)
@@ -136,9 +141,8 @@ class MembershipCheck:
 
     def _findings(self, found: Guess, copied: float) -> list[Finding]:
         control, people = self.control, count_people(self.study, self.study.real)
-        drifted = control.auc - 0.5 > rules.SIGNIFICANT / 2 * np.sqrt(control.auc_variance)
-        auc, variance = (control.auc, control.auc_variance) if drifted else (0.5, 0.0)
-        caught = max(rules.FALSE_POSITIVE_RATE, control.caught if drifted else 0)
+        auc, variance = (max(control.auc, 0.5), control.auc_variance) if self.drifted else (0.5, 0.0)
+        caught = max(rules.FALSE_POSITIVE_RATE, control.caught if self.drifted else 0)
         if found.caught_p_value < rules.MAX_P_VALUE and found.caught - copied >= rules.TIMES_CAUGHT * caught:
             sizes = {
                 "cause": "picked",
