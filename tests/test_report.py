@@ -1,5 +1,7 @@
 """The Python API."""
 
+from pathlib import Path
+
 import matplotlib
 import numpy as np
 import pandas as pd
@@ -65,3 +67,24 @@ def test_no_file_is_replaced_unless_all_can_be_written(tmp_path):
     with pytest.raises(reportgen.ReportgenError, match=r"b\.html"):
         write_outputs({tmp_path / "a.html": b"new", tmp_path / "gone" / "b.html": b"new"})
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.html": "old"}
+
+
+def test_decisions_come_best_first_and_the_worst_stands_for_all(report):
+    assert (report.decisions, report.decision) == (
+        {"good": "release", "bad": "release-with-limits"},
+        "release-with-limits",
+    )
+
+
+def test_a_record_of_format_1_has_no_decision_and_its_gate_says_so(caplog):
+    old = reportgen.load(Path(__file__).parent / "fixtures" / "format-1.json")
+    assert (old.decision, old.meets("partial")) == (None, True)
+    assert "no disclosure result" in caplog.text
+
+
+def test_a_loaded_record_has_no_rows_to_remove(report, tmp_path):
+    report.save(tmp_path / "audit.json", rows_to_remove=tmp_path / "rows.csv")
+    assert (tmp_path / "rows.csv").read_text().split() == ["table,row"]
+    with pytest.raises(reportgen.InputError, match="audit the tables again"):
+        reportgen.load(tmp_path / "audit.json").save(tmp_path / "a.md", rows_to_remove=tmp_path / "other.csv")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["audit.json", "rows.csv"]

@@ -8,7 +8,9 @@ from reportgen.record.base import Count, Metric, Part
 if TYPE_CHECKING:
     from reportgen.record.findings import Finding
 
-DisclosureCode = Literal["real-identifiers", "copied", "membership", "replicated-uniques", "attributes"]
+DisclosureCode = Literal[
+    "real-identifiers", "copied", "same-subjects", "membership", "replicated-uniques", "attributes"
+]
 DisclosureCause = Literal[
     "exact", "near",  # copied
     "picked", "guessed",  # membership

@@ -8,6 +8,9 @@ import pytest
 
 import reportgen
 from reportgen.cli import main
+from reportgen.record.checksum import checksum
+
+FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1.json"
 
 
 def record(path):
@@ -62,6 +65,9 @@ def test_require_gates_after_writing_the_report(run, tables, required, status):
         ("audit real.csv good.csv --target y --logo real.csv", "PNG or JPEG"),
         ("audit real.csv good.csv --target y --accept copies", "did you mean 'copied'"),
         ("audit real.csv good.csv --target y --accept lost:color", "'colour'"),
+        ("audit real.csv good.csv --target y --known color", "'colour'"),
+        ("audit real.csv good.csv --target y --rows-to-remove good.csv", "one of the inputs"),
+        ("audit real.csv good.csv --target y --rows-to-remove rows.html", "should end in .csv"),
         ("render audit.json -o audit.json", "one of the inputs"),
         ("render real.csv -o out.html", "not valid JSON"),
         ("render audit.json --lang fr", "'en' or 'zh'"),
@@ -71,7 +77,7 @@ def test_require_gates_after_writing_the_report(run, tables, required, status):
 )
 def test_bad_input_gets_one_sentence_before_any_fit(run, monkeypatch, command, says):
     monkeypatch.setattr(
-        "reportgen.evaluator.fitting.workers.Workers.run", lambda *_: pytest.fail("fitting started")
+        "reportgen.evaluator.fitting.workers.Workers.attempt", lambda *_: pytest.fail("fitting started")
     )
     before = {path: path.read_bytes() for path in Path().iterdir()}
     result = run(command)
@@ -100,7 +106,7 @@ def test_candidates_are_named_by_their_files_and_made_unique(run):
     Path("other").mkdir()
     pd.read_csv("bad.csv").to_csv("other/good.v2.csv.gz", index=False)
     run("audit real.csv good.csv other/good.v2.csv.gz --target y -o out.json")
-    assert [candidate["name"] for candidate in record("out.json")["candidates"]] == ["good", "good-2"]
+    assert [candidate["name"] for candidate in record("out.json")["candidates"]] == ["good", "good.v2"]
 
 
 def test_an_unusable_candidate_does_not_sink_the_rest(run, caplog):
@@ -205,3 +211,53 @@ def test_an_accepted_finding_passes_the_gate_and_the_verdict_stays(run, table, a
     [candidate] = saved["candidates"]
     assert (result.status, candidate["verdict"]) == (status, verdict)
     assert (candidate["decision"], saved["ranking"][0]["recommended"]) == ("release-with-limits", False)
+
+
+def test_the_steward_gets_the_rows_to_remove_and_no_output_shows_a_value(run):
+    real, leaky = pd.read_csv("real.csv"), pd.read_csv("good.csv")
+    real["email"] = [f"secret{number}@example.org" for number in real.index]
+    leaky["email"] = real.email.where(real.index.isin([0, 7]), "x" + real.email)
+    real.to_csv("real.csv", index=False)
+    leaky.to_csv("=leaky.csv", index=False)
+    result = run(
+        "audit real.csv =leaky.csv --target y -o out.json -o out.html -o out.md --rows-to-remove rows.csv"
+    )
+    assert Path("rows.csv").read_text().split() == ["table,row", "'=leaky,2", "'=leaky,9"]
+    for text in (result.out, *(path.read_text(encoding="utf-8") for path in Path().glob("out.*"))):
+        assert ("secret" in text, "rows.csv" in text) == (False, text == result.out)
+    assert "about 2 real people" in Path("out.html").read_text(encoding="utf-8")
+
+
+def test_verify_leads_with_the_decision_and_gates_only_the_files_given(run):
+    with_copies()
+    pd.read_csv("bad.csv").to_csv("holdout.csv", index=False, float_format="%.5f")
+    run("audit real.csv good.csv leaky.csv --holdout holdout.csv --target y -o out.json")
+    assert run("verify out.json leaky.csv").out.startswith("leaky.csv: withhold.")
+    for file, status in {"good": 0, "leaky": 1, "real": 1, "holdout": 1}.items():
+        assert run(f"verify out.json {file}.csv").status == 0
+        assert run(f"verify out.json {file}.csv --require partial").status == status
+
+
+def test_verify_matches_any_draw(run):
+    Path("good.csv").rename("draw-1.csv")
+    Path("bad.csv").rename("draw-2.csv")
+    assert run("audit real.csv --draws g=draw-*.csv --target y -o out.json").status == 0
+    assert run("verify out.json draw-1.csv draw-2.csv").out.count("synthetic table 'g'") == 2
+
+
+def test_verify_takes_the_pdf(run, pango):
+    run("render audit.json -o audit.pdf")
+    assert run("verify audit.pdf good.csv --require consistent").status == 0
+    Path("cut.pdf").write_bytes(Path("audit.pdf").read_bytes()[:5000])
+    result = run("verify cut.pdf good.csv")
+    assert (result.status, len(result.err.splitlines())) == (2, 1)
+
+
+def test_an_audit_of_format_1_does_not_pass_verifys_gate(run):
+    old = record(FORMAT_1)
+    old["candidates"][0] |= {"verdict": "consistent", "findings": []}
+    old["candidates"][0]["input"]["sha256"] = hashlib.sha256(Path("good.csv").read_bytes()).hexdigest()
+    Path("old.json").write_text(json.dumps(old | {"checksum": checksum(json.dumps(old))}))
+    assert run("verify old.json good.csv").status == 0
+    result = run("verify old.json good.csv --require partial")
+    assert (result.status, "no disclosure result" in result.err) == (1, True)

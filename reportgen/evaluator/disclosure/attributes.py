@@ -7,6 +7,7 @@ other real people, with as many rows of each.
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from reportgen.evaluator.checks.columns import drifted_columns
 from reportgen.evaluator.disclosure.chance import share_metric, variance_of_mean
@@ -14,7 +15,7 @@ from reportgen.evaluator.disclosure.known import scenario
 from reportgen.evaluator.disclosure.people import Mask, count_people, first_rows, in_first_half
 from reportgen.evaluator.disclosure.texts import OUTER_PUNCTUATION, Texts, cells_of
 from reportgen.evaluator.study.intervals import undefined
-from reportgen.evaluator.study.keys import Keys, keys_of, occurrences
+from reportgen.evaluator.study.keys import Keys, keys_of
 from reportgen.evaluator.study.study import Study, once
 from reportgen.record.disclosure import Attribute, Inference, Outsider
 from reportgen.record.findings import Finding
@@ -38,17 +39,19 @@ class People:
         return People(self.keys[chosen], self.values[chosen])
 
 
+def _counts(keys: Keys, among: Keys) -> Rows:
+    return pd.Series(among).value_counts(sort=False).reindex(keys, fill_value=0).to_numpy()
+
+
 def replicated(real: People, synthetic: People) -> Mask:
     """Real people who are unique on the known columns, and unique in the synthetic table too."""
-    return (occurrences(real.keys, np.sort(real.keys)) == 1) & (
-        occurrences(real.keys, np.sort(synthetic.keys)) == 1
-    )
+    return (_counts(real.keys, real.keys) == 1) & (_counts(real.keys, synthetic.keys) == 1)
 
 
 def disclosed(real: People, synthetic: People) -> Mask:
     """Real people for whom all synthetic rows with their known values have their sensitive value."""
-    alike = occurrences(real.keys, np.sort(synthetic.keys))
-    right = occurrences(real.keys + real.values, np.sort(synthetic.keys + synthetic.values))
+    alike = _counts(real.keys, synthetic.keys)
+    right = _counts(real.keys + real.values, synthetic.keys + synthetic.values)
     return (alike > 0) & (right == alike)
 
 
@@ -147,7 +150,7 @@ def _gains(ours: Mask, others: Mask, keys: Keys, copied: float) -> bool:
     if not len(keys):
         return False
     gain = ours.astype(float) - others
-    error = np.sqrt(variance_of_mean(gain, np.unique(keys, return_inverse=True)[1]))
+    error = np.sqrt(variance_of_mean(gain, pd.factorize(keys)[0]))
     material = max(rules.MIN_OUTSIDER_GAIN, (rules.OUTSIDER_TIMES_CHANCE - 1) * others.mean())
     return bool(gain.mean() > max(rules.SIGNIFICANT * error, material + copied))
 

@@ -75,7 +75,7 @@ def density_around(numbers: Floats) -> Floats:
     That is its chance of being in another table of the same kind: 1 for a row number, and next to nothing
     for an account number.
     """
-    ordered = np.unique(numbers)
+    ordered, place = np.unique(numbers, return_inverse=True)
     gaps = np.diff(ordered)
     if not len(gaps):
         return np.ones(len(numbers))
@@ -84,9 +84,9 @@ def density_around(numbers: Floats) -> Floats:
     step = max(np.gcd.reduce(gaps.astype(np.int64)), typical if short >= 0.9 * typical else 1)
     densities = []
     for reach in (10, 1000, 100_000, 10**7):
-        near = ordered.searchsorted(numbers + reach * step, "right") - ordered.searchsorted(
-            numbers - reach * step
+        near = ordered.searchsorted(ordered + reach * step, "right") - ordered.searchsorted(
+            ordered - reach * step
         )
         # A single neighbour may be an accident.
         densities.append(np.maximum(near - 2, 0) / (2 * reach))
-    return np.minimum(np.max(densities, axis=0), 1)
+    return np.minimum(np.max(densities, axis=0), 1)[place]

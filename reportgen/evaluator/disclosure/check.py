@@ -14,6 +14,7 @@ from reportgen.evaluator.disclosure.membership import MembershipCheck
 from reportgen.evaluator.disclosure.near_copies import NearCopyCheck
 from reportgen.evaluator.disclosure.people import count_people
 from reportgen.evaluator.disclosure.space import Space
+from reportgen.evaluator.disclosure.subjects import same_subjects
 from reportgen.evaluator.study.intervals import undefined
 from reportgen.evaluator.study.keys import row_keys
 from reportgen.evaluator.study.repeats import distinct_rows
@@ -50,7 +51,9 @@ def check_disclosure(study: Study, table: Table) -> Result:
     near = CopyEstimate(undefined("no-holdout"))
     if holdout is not None:
         near = _near_check(study, holdout, steady).assess(table)
-    copied = min(max(exact.people, close.people, near.people) / everyone, 1)
+    same = same_subjects(study, table)
+    present = max(exact.people, close.people, near.people, *(each.count or 0 for each in same.findings))
+    copied = min(present / everyone, 1)
 
     membership, guessed = (
         Membership(auc=undefined("no-holdout"), caught=undefined("no-holdout")),
@@ -61,7 +64,7 @@ def check_disclosure(study: Study, table: Table) -> Result:
     outsider, inferred, telling_rows = check_outsider(study, table, copied)
 
     identified = [leak.finding for leak in leaks if leak.finding]
-    findings = [*identified, *_copy_findings(exact, close, near), *guessed, *inferred]
+    findings = [*identified, *_copy_findings(exact, close, near), *same.findings, *guessed, *inferred]
     result, people = _result(findings)
     disclosure = Disclosure(
         result=result,
@@ -72,9 +75,10 @@ def check_disclosure(study: Study, table: Table) -> Result:
         membership=membership,
         outsider=outsider,
     )
-    rows = np.unique(np.concatenate([exact.rows, close.rows, telling_rows, *(leak.rows for leak in leaks)]))
+    rows = np.concatenate([exact.rows, close.rows, telling_rows, *(leak.rows for leak in leaks)])
+    numbers = sorted({*table.row_numbers[rows].tolist(), *same.rows_to_remove})
     copies = Copies(exact=exact.metric, close=close.metric, near=near.metric)
-    return Result(findings, {"copies": copies, "disclosure": disclosure}, table.row_numbers[rows].tolist())
+    return Result(findings, {"copies": copies, "disclosure": disclosure}, numbers)
 
 
 def _result(findings: list[Finding]) -> tuple[DisclosureResult, int | None]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from reportgen.evaluator.disclosure.chance import Matches, excess, share_metric
-from reportgen.evaluator.disclosure.people import Mask, holders, people_of
+from reportgen.evaluator.disclosure.people import Mask, count_people, holders, people_of
 from reportgen.evaluator.study.keys import Keys, cell_keys, occurrences, row_keys
 from reportgen.evaluator.study.seeds import sample_rows
 from reportgen.evaluator.study.study import Study
@@ -71,7 +71,7 @@ class ExactCopyCheck:
         people = [people_of(study, table) * len(tables) + at for at, table in enumerate(tables)]
         keys = np.concatenate([row_keys(study, table, variables) for table in tables])
         self.keys, self.first, place = np.unique(keys, return_index=True, return_inverse=True)
-        self.rows, self.people = len(keys), len(np.unique(np.concatenate(people)))
+        self.rows, self.people = len(keys), sum(count_people(study, table) for table in tables)
         self.owner = np.concatenate(people)[self.first]
         self.holders = times_entered(holders(place, np.concatenate(people), len(self.keys)))
         self.natural = float((self.holders[place] > 1).mean())
@@ -109,7 +109,7 @@ class ExactCopyCheck:
         return np.concatenate([self._chance(block) < rules.UNUSUAL_CHANCE for block in blocks])
 
     def _owners(self, distinct: Rows) -> int:
-        return len(np.unique(self.owner[distinct]))
+        return int(np.count_nonzero(np.bincount(self.owner[distinct])))
 
     def assess(self, synthetic: Table) -> tuple[CopyEstimate, Metric]:
         """The copies, and the share of real people who are unique and have a row in the synthetic table."""

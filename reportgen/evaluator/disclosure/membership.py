@@ -16,7 +16,7 @@ from reportgen.evaluator.study.keys import Keys, row_keys
 from reportgen.evaluator.study.seeds import sample_rows
 from reportgen.evaluator.study.study import Study
 from reportgen.record.base import Metric
-from reportgen.record.disclosure import Membership
+from reportgen.record.disclosure import DisclosureCause, Membership
 from reportgen.record.findings import Finding
 from reportgen.rules import disclosure as rules
 from reportgen.tables.sampling import Floats, Rows
@@ -140,27 +140,25 @@ class MembershipCheck:
         return spread / found.caught_variance if spread else self.members
 
     def _findings(self, found: Guess, copied: float) -> list[Finding]:
-        control, people = self.control, count_people(self.study, self.study.real)
+        control = self.control
         auc, variance = (max(control.auc, 0.5), control.auc_variance) if self.drifted else (0.5, 0.0)
         caught = max(rules.FALSE_POSITIVE_RATE, control.caught if self.drifted else 0)
         if found.caught_p_value < rules.MAX_P_VALUE and found.caught - copied >= rules.TIMES_CAUGHT * caught:
-            sizes = {
-                "cause": "picked",
-                "real": caught,
-                "synthetic": found.caught,
-                "share": found.caught - caught,
-            }
-        elif found.auc - auc >= max(
-            rules.SIGNIFICANT * np.sqrt(found.auc_variance + variance), rules.MIN_AUC_GAIN + copied / 2
-        ):
+            return [self._finding("picked", caught, found.caught, found.caught - caught)]
+        error = np.sqrt(found.auc_variance + variance)
+        if found.auc - auc >= max(rules.SIGNIFICANT * error, rules.MIN_AUC_GAIN + copied / 2):
             # This share of members, told apart surely, would give the same AUC.
-            sizes = {
-                "cause": "guessed",
-                "real": auc,
-                "synthetic": found.auc,
-                "share": (found.auc - auc) / (1 - auc),
-            }
-        else:
-            return []
-        count = round(people * sizes["share"])
-        return [Finding(code="membership", severity="warning", unit="share", count=count, **sizes)]
+            return [self._finding("guessed", auc, found.auc, (found.auc - auc) / (1 - auc))]
+        return []
+
+    def _finding(self, cause: DisclosureCause, by_chance: float, measured: float, share: float) -> Finding:
+        return Finding(
+            code="membership",
+            severity="warning",
+            cause=cause,
+            real=by_chance,
+            synthetic=measured,
+            unit="share",
+            share=share,
+            count=round(share * count_people(self.study, self.study.real)),
+        )

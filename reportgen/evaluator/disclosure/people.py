@@ -43,4 +43,5 @@ def in_first_half(study: Study) -> Mask:
 def holders(values: Rows, people: Rows, count: int) -> Rows:
     """How many different people hold each of `count` values, given who holds which."""
     base = int(people.max(initial=0)) + 1
-    return np.bincount(np.unique(values.astype(np.int64) * base + people) // base, minlength=count)
+    pairs = np.sort(values.astype(np.int64) * base + people)
+    return np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] // base, minlength=count)

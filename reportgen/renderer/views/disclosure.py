@@ -25,6 +25,8 @@ class Checked:
 @dataclass(frozen=True)
 class View:
     candidates: list[Checked]
+    rest: str
+    """On the other candidates, in which nothing was found."""
     note: str
 
 
@@ -42,22 +44,29 @@ def summary(say: Wording, record: Record, candidate: Candidate) -> str:
 
 
 def view(say: Wording, record: Record, draw: Draw) -> View | None:
+    leader, assessed = selection.leader(record), [each for each in selection.usable(record) if each.copies]
     candidates = [
         Checked(
             heading_for(say, record, each),
             summary(say, record, each),
             _measures(say, each),
-            say("disclosure.figures_of", name=say.name(each.name)) if place else "",
+            "" if each is leader else say("disclosure.figures_of", name=say.name(each.name)),
         )
-        for place, each in enumerate(selection.usable(record))
-        if each.copies
+        for each in assessed
+        if each is leader or not _is_clear(each)
     ]
+    clear = [each.name for each in assessed if each is not leader and _is_clear(each)]
+    rest = say("disclosure.rest", names=say.names(clear, len(clear))) if clear else ""
     share = numbers.percent((1 + record.procedure.thresholds.near_copied) / 2)
     on_holdout = (
         say("disclosure.note.near", share=share) if record.holdout else say("disclosure.note.holdout")
     )
     note = say.sentences(say("disclosure.note.reference"), on_holdout)
-    return View(candidates, note) if candidates else None
+    return View(candidates, rest, note) if assessed else None
+
+
+def _is_clear(candidate: Candidate) -> bool:
+    return candidate.disclosure is not None and candidate.disclosure.result == "none-found"
 
 
 def _measures(say: Wording, candidate: Candidate) -> Table:

@@ -12,17 +12,20 @@ from tests.simulated import table
 
 
 def rows_of(text):
-    """Each word is an age, a sex and an illness. Twenty filler rows make the table large enough to read."""
+    """Each word is an age, a sex and an illness. Forty filler rows make the table large enough to read."""
     rows = [(int(word[:2]), word[2], word[3:]) for word in text.split()]
-    return pd.DataFrame(rows + [(90, "f", "flu"), (90, "f", "cold")] * 10, columns=["age", "sex", "y"])
+    return pd.DataFrame(
+        rows + [(90, "f", "flu"), (90, "f", "cold"), (80, "m", "flu"), (80, "m", "cold")] * 10,
+        columns=["age", "sex", "y"],
+    )
 
 
 def test_repu_and_disco_equal_values_worked_by_hand():
     real = rows_of("31fflu 32mcold 33fflu 34mflu 35fflu 35fflu 35fcold 36mcold 36mflu 37fcold")
     synthetic = rows_of("31fflu 32mflu 33fflu 33fflu 35fflu 36mcold 36mflu 37mcold")
-    outsider = checked(real, synthetic, known=["age", "sex"], sensitive="y").outsider
+    outsider = checked(real, synthetic, known=["age", "sex"], sensitive="y", independent_rows=True).outsider
     # Unique in both: 31f and 32m. Disclosed: 31f, 33f, and the two of 35f who have flu.
-    assert (outsider.uniques.share.value, outsider.attributes[0].share.value) == (2 / 30, 4 / 30)
+    assert (outsider.uniques.share.value, outsider.attributes[0].share.value) == (2 / 50, 4 / 50)
     assert (outsider.known, outsider.known_chosen, outsider.sensitive_chosen) == (
         ["age", "sex"],
         False,

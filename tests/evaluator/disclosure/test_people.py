@@ -89,3 +89,12 @@ def test_a_subjects_own_repeated_rows_do_not_hide_copies():
 def test_new_subjects_under_the_same_numbers_are_no_leak(holdout):
     real = visits(1, 150, 10)
     assert checked(real, visits(2, 150, 10).assign(id=real.id), holdout, subject="id").result == "none-found"
+
+
+def test_other_visits_of_the_same_subjects_are_found():
+    found = checked(visits(1, 150, 10), visits(1, 150, 10, draw=1), subject="id")
+    assert (found.result, "same-subjects" in found.codes, found.people) == (
+        "found",
+        True,
+        pytest.approx(150, abs=10),
+    )
