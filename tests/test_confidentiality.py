@@ -7,13 +7,21 @@ import json
 import re
 from email import message_from_bytes, policy
 
+import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from PIL import Image, PngImagePlugin
 from pypdf import PdfReader
+from sklearn.neighbors import KNeighborsRegressor
 
+from reportgen.evaluator.publish import binning
+from reportgen.evaluator.study.caps import capped_values
 from tests.simulated import audit, found, table
+from tests.studies import study_of
+from tests.tables.grouping.panels import visits
 
 SUFFIXES = (".html", ".pdf", ".json", ".md", ".eml")
 
@@ -104,7 +112,7 @@ def test_a_logo_loses_its_metadata(tmp_path):
 @pytest.mark.parametrize(
     ("column", "label"),
     [
-        ("patient_id", "P{}"),
+        ("batch_id", "P{}"),
         ("file", "MRN-00451{}"),
         ("remark", "Mr Smith{} of High Street has tested positive today"),
     ],
@@ -137,3 +145,71 @@ def test_no_figure_depends_on_how_far_out_one_target_value_is():
         return record.candidates
 
     assert published(987_654_321) == published(1_234_567)
+
+
+@pytest.mark.parametrize("model", ["linear", KNeighborsRegressor()])
+def test_no_figure_depends_on_how_far_out_one_feature_value_is(model):
+    def published(extreme):
+        real, synthetic = (
+            frame.assign(y=frame.a + frame.b + frame.noise) for frame in (table(0, 300), table(1, 300))
+        )
+        real.loc[0, "a"] = extreme
+        return audit(real, synthetic, model=model, param={}, analysis="y ~ a + b").record.candidates
+
+    assert published(987_654_321) == published(1_234)
+
+
+def test_one_subjects_many_rows_are_capped_like_one_row():
+    real = visits(1, 150, 12)
+    real.loc[real.id == real.id[0], "height"] = 987_654
+    study, _ = study_of(real, real)
+    assert capped_values(study, study.real, study.variables, np.arange(len(real))).max() < 250
+
+
+def planted(seed):
+    """Two tables of the same people, under arbitrary column names, and what would give one of them away."""
+    rng = np.random.default_rng(seed)
+
+    def word():
+        return "".join(rng.choice(list("bdfgklmnprstvz")) + rng.choice(list("aeiou")) for _ in range(4))
+
+    count = int(rng.choice([4, 9, 15, 40]))
+    forms = [
+        lambda: f"{word().title()} {word().title()}",
+        lambda: f"{rng.integers(200, 999)}-{rng.integers(10, 99)}-{rng.integers(1001, 9999)}",
+        lambda: f"{word()}@{word()}.org",
+        word,
+    ]
+    people = pd.DataFrame(
+        {word(): [forms[form]() for _ in range(count)] for form in rng.choice(4, 2, replace=False)}
+    )
+    secrets = people.to_numpy().ravel().tolist()
+    people[word()], people[word()] = rng.integers(10**8, 10**9, count), rng.normal(170, 9, count).round(3)
+    secrets += people.iloc[:, 2].astype(str).tolist()
+    level, tables = rng.normal(0, 2, count), []
+    for _ in range(2):
+        who = rng.permutation(np.repeat(np.arange(count), rng.integers(12, 800 // count, count)))
+        rows = (
+            people.loc[who]
+            .reset_index(drop=True)
+            .assign(a=rng.normal(size=len(who)), b=rng.normal(size=len(who)))
+        )
+        tables.append(rows.assign(y=level[who] + rows.a + rows.b))
+        level = -level
+    return *tables, secrets
+
+
+@given(st.integers(0, 10**6))
+@settings(max_examples=40, deadline=None, derandomize=True)
+def test_no_label_of_planted_people_may_be_published(seed):
+    real, synthetic, secrets = planted(seed)
+    study, _ = study_of(real, synthetic)
+    bins = [shown for variable in study.variables for shown in binning(study, variable).bins]
+    assert not {shown.label for shown in bins} & set(secrets)
+    assert not [shown for shown in bins if shown.kind == "value"]
+
+
+def test_planted_people_are_in_no_format(pango, tmp_path):
+    real, synthetic, secrets = planted(1)
+    for suffix, text in documents(audit(real, synthetic), tmp_path).items():
+        assert not [secret for secret in secrets if secret in text.replace(",", "")], suffix

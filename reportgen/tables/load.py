@@ -211,7 +211,10 @@ def _with_sampling_columns(
     weight = own.get(plan.roles.weight or "")
     weights = read_weights(Cells.of(raw, weight), labels.min_count) if weight else None
     time = own.get(plan.roles.time or "")
-    times = read_times(Cells.of(raw, time)) if time else None
+    if any(each.name == plan.roles.time and not each.coded for each in table.shared_variables()):
+        times = table.column(str(plan.roles.time))
+    else:
+        times = read_times(Cells.of(raw, time)) if time else None
     return replace(table, left_out=table.left_out | cells, sampling=Sampling(weights=weights), times=times)
 
 

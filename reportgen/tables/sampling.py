@@ -11,10 +11,10 @@ Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
 
 
-def far_limits(values: Floats, min_count: int) -> tuple[float, float]:
-    """Each lies a whole span beyond the `min_count`-th most extreme value, so that most values are inside."""
-    outside = min(min_count - 1, len(values) // 10)
-    low, high = np.partition(values, [outside, -1 - outside])[[outside, -1 - outside]]
+def far_limits(lows: Floats, highs: Floats, min_count: int) -> tuple[float, float]:
+    """From each person's lowest and highest value: a whole span beyond the `min_count`-th most extreme one."""
+    outside = min(min_count - 1, len(lows) // 10)
+    low, high = np.partition(lows, outside)[outside], np.partition(highs, -1 - outside)[-1 - outside]
     return 2 * low - high, 2 * high - low
 
 

@@ -35,7 +35,8 @@ def check_panel(study: Study, table: Table) -> Result:
     shared = [variable for variable in table.shared_variables() if variable.name != grouping.order]
     fixed = [variable for variable in shared if variable.name in grouping.fixed][:MAX_COLUMNS]
     varying = [variable for variable in shared if variable.name not in grouping.fixed][:MAX_COLUMNS]
-    least = rules.CHANGING_SHARE if has_key(grouping, table) else rules.CHANGING_SHARE_WITHOUT_KEY
+    keyed = has_key(grouping, table)
+    least = rules.CHANGING_SHARE if keyed else rules.CHANGING_SHARE_WITHOUT_KEY
 
     changing = _compare(
         fixed, *([_changing(study, each, column) for column in fixed] for each in (study.real, table)), least
@@ -47,14 +48,14 @@ def check_panel(study: Study, table: Table) -> Result:
     )
     real_sizes, sizes = (np.bincount(_clusters(each)) for each in (study.real, table))
     findings = [
-        *(
-            _finding("changing-attribute", pair)
-            for pair, differs in changing
-            if differs and pair.synthetic > pair.real
-        ),
-        *_rows_per_subject(real_sizes, sizes),
-        *(_finding("persistence", pair) for pair, differs in persistence if differs),
+        _finding("changing-attribute", pair)
+        for pair, differs in changing
+        if differs and pair.synthetic > pair.real
     ]
+    # Subjects that had to be guessed in one table alone are parted and joined more often than the other's.
+    if keyed or not grouping.column:
+        findings += _rows_per_subject(real_sizes, sizes)
+        findings += [_finding("persistence", pair) for pair, differs in persistence if differs]
     panel = Panel(
         subjects=len(sizes),
         real_rows_per_subject=round(real_sizes.mean(), 1),

@@ -6,6 +6,7 @@ One huge value would dominate a mean error or a curve, from which it could be wo
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from reportgen.evaluator.study.study import Study, once
 from reportgen.tables.sampling import Floats, Rows, far_limits
@@ -17,7 +18,11 @@ def caps(study: Study, variable: Variable) -> tuple[float, float]:
     if variable.coded:
         return -np.inf, np.inf
     values = study.real.column(variable.name)
-    return far_limits(values[~np.isnan(values)], study.options.min_count)
+    known, subjects = ~np.isnan(values), study.real.sampling.clusters
+    if subjects is None or study.dataset.grouping.kind != "subject":
+        return far_limits(values[known], values[known], study.options.min_count)
+    by_subject = pd.Series(values[known]).groupby(subjects[known], sort=False)
+    return far_limits(by_subject.min().to_numpy(), by_subject.max().to_numpy(), study.options.min_count)
 
 
 def capped_values(study: Study, table: Table, variables: Sequence[Variable], rows: Rows) -> Floats:

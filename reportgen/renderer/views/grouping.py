@@ -25,7 +25,11 @@ def summary(say: Wording, record: Record, candidate: Candidate) -> str:
     if grouping is None:
         return say("grouping.not_assessed")
     weight = next((column.name for column in record.columns if column.reason == "weight"), None)
-    unchecked = grouping.kind == "subject" and not (candidate.panel or candidate.unusable)
+    unchecked = (
+        grouping.kind == "subject"
+        and grouping.units != record.real.rows
+        and not (candidate.panel or candidate.unusable)
+    )
     return say.sentences(
         _how(say, grouping),
         say("grouping.unchecked") if unchecked else "",

@@ -39,6 +39,7 @@ _PLACE_WORDS = {
     "zip", "zipcode", "postcode", "postal", "location", "site", "station", "airport", "school", "hospital",
     "clinic", "department", "product", "item", "sku", "brand", "model", "category", "occupation", "industry",
 }  # fmt: skip
+_NUMBERED_PLACES = {"shop", "store", "outlet", "branch", "region", "district", "zip", "zipcode", "postcode"}
 _TIME_WORDS = {"month", "week", "day", "date", "hour", "minute", "period", "wave", "visit", "trend"}
 # An email address, a serial number such as MRN-004512, or a sentence of eight words or twenty ideographs.
 _KEY_OR_PROSE = re.compile(r"\S@\S|[A-Za-z]{2}[-_#]?\d{5}|(?:\S+\s+){7}\S|[\u4e00-\u9fff，。]{20}")
@@ -69,6 +70,13 @@ def meaning_of(name: str) -> Literal["subject-key", "subject", "place", "key", "
     if keyed:
         return "key"
     return "measure" if thing in _MEASURE_WORDS | _TIME_WORDS else None
+
+
+def numbers_places(name: str, values: Floats) -> bool:
+    """Whether these are the numbers of many shops or districts, which stand in no order."""
+    words = _words(name)
+    numbered = bool(words) and (words[-1] in _KEY_WORDS | _KEY_ENDINGS | _NUMBERED_PLACES)
+    return numbered and meaning_of(name) == "place" and is_whole(values) and len(np.unique(values)) > MIN_ROWS
 
 
 def is_named_as_time(name: str) -> bool:

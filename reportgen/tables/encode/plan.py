@@ -7,6 +7,7 @@ from reportgen.errors import InputError
 from reportgen.record.inputs import Column, LeftOut
 from reportgen.settings.tables import TableOptions
 from reportgen.tables.encode.encoders import Encoder, plan_column
+from reportgen.tables.encode.identifiers import numbers_places
 from reportgen.tables.encode.metadata import Declared, declarations
 from reportgen.tables.encode.targets import plan_target
 from reportgen.tables.names import find_name, match_names
@@ -89,10 +90,23 @@ def make_plan(real: RawTable, metadata: dict[str, Declared], options: TableOptio
         columns[name] = Column(name=name, kind=targets[-1].variable.kind, used=True)
     for name in real.names:
         if name not in columns:
-            columns[name], feature = plan_column(Cells.of(real, name), declared[name])
+            columns[name], feature = _plan_feature(Cells.of(real, name), declared[name])
             if feature:
                 features.append(feature)
     return Plan([columns[name] for name in real.names], features + targets, real.has_header, roles)
+
+
+def _plan_feature(cells: Cells, declared: Declared) -> tuple[Column, Encoder | None]:
+    column, encoder = plan_column(cells, declared)
+    if (
+        encoder
+        and column.kind == "numeric"
+        and not declared.kind
+        and numbers_places(cells.name, encoder.real.present)
+    ):
+        as_labels = plan_column(cells, replace(declared, kind="categorical"))
+        return as_labels if as_labels[1] else (column, encoder)
+    return column, encoder
 
 
 def _roles(real: RawTable, declared: dict[str, Declared], options: TableOptions) -> Roles:

@@ -21,7 +21,8 @@ def read_weights(cells: Cells, min_count: int) -> Floats | None:
     if not weights.any():
         raise InputError(f"{cells.place} is 0 throughout, so it cannot serve as --weight.")
     # A row that outweighed all the others would show through every share and mean.
-    weights = np.minimum(weights, far_limits(weights[weights > 0], min_count)[1] + np.median(weights))
+    positive = weights[weights > 0]
+    weights = np.minimum(weights, far_limits(positive, positive, min_count)[1] + np.median(positive))
     return weights / weights.mean() if np.ptp(weights) else None
 
 

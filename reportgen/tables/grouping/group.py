@@ -1,6 +1,6 @@
 """Deciding how the real rows are grouped, and grouping every other table in that way."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,15 +15,10 @@ from reportgen.tables.grouping.attributes import find_recurring_attributes
 from reportgen.tables.grouping.keys import Keys, Suspect, find_keys, other_names_for
 from reportgen.tables.grouping.pairs import Likeness, clusters_of, combinations, could_be_subjects, first_rows
 from reportgen.tables.grouping.recurrence import find_recurrence, origins_by_key
-from reportgen.tables.grouping.runs import find_runs, is_sorted
+from reportgen.tables.grouping.runs import RunRule, find_run_rule, is_sorted
 from reportgen.tables.grouping.time import Calendar, choose_calendar, find_time, follows_neighbours
 from reportgen.tables.sampling import Floats, Rows
 from reportgen.tables.table import Table
-
-_WITHOUT_KEY: dict[Basis, Callable[[Table], Rows | None]] = {
-    "runs": find_runs,
-    "attributes": find_recurring_attributes,
-}
 
 
 @dataclass(frozen=True)
@@ -34,6 +29,7 @@ class Grouped:
     identifiers: tuple[str, ...] = ()
     """Columns beside the key that stand for the subjects, such as their names."""
     calendar: Calendar | None = None
+    rule: RunRule | None = None
 
     @property
     def left_out(self) -> dict[str, LeftOut]:
@@ -61,9 +57,11 @@ def group_real(plan: Plan, real: Table, suspects: Sequence[Suspect], others: Seq
         return _by_subject(plan, real, suspects, key.clusters, "key", key.name)
     time = roles.time or find_time(real, targets)
     times = real.times_in(time) if time else None
-    for sign, find in _WITHOUT_KEY.items():
-        if (clusters := find(real)) is not None and not _are_levels(real, clusters, times):
-            return _by_subject(plan, real, suspects, clusters, sign)
+    rule = find_run_rule(real)
+    if rule and (clusters := rule.runs(real)) is not None and not _are_levels(real, clusters, times):
+        return replace(_by_subject(plan, real, suspects, clusters, "runs"), rule=rule)
+    if (clusters := find_recurring_attributes(real)) is not None and not _are_levels(real, clusters, times):
+        return _by_subject(plan, real, suspects, clusters, "attributes")
     if time and times is not None:
         return _by_time(real, times, targets, "option" if roles.time else "neighbours", time)
     dependent = follows_neighbours(real, targets) and not is_sorted(real)
@@ -130,7 +128,7 @@ def group_other(grouped: Grouped, real: Table, table: Table) -> Table:
             return table
         origins = pd.Index(pd.unique(ours[~np.isnan(ours)])).get_indexer(theirs)
         return table.sampled(clusters=clusters_of(theirs), origins=origins)
-    table = table.sampled(clusters=_subjects_in(grouping, real, table))
+    table = table.sampled(clusters=_subjects_in(grouped, real, table))
     recurrence = find_recurrence(grouping, real, table)
     return replace(table.sampled(origins=recurrence.origins), recurrence=recurrence) if recurrence else table
 
@@ -139,10 +137,13 @@ def has_key(grouping: Grouping, table: Table) -> bool:
     return grouping.column in table.left_out and len(Keys.of(table.left_out[grouping.column]).texts) > 1
 
 
-def _subjects_in(grouping: Grouping, real: Table, table: Table) -> Rows | None:
+def _subjects_in(grouped: Grouped, real: Table, table: Table) -> Rows | None:
+    """In the real table's way if possible, so that the two are grouped equally well."""
+    grouping = grouped.grouping
     if has_key(grouping, table):
         return Keys.of(table.left_out[str(grouping.column)]).clusters
-    if (runs := find_runs(table)) is not None:
+    rule = find_run_rule(table) if grouping.column else grouped.rule
+    if rule and (runs := rule.runs(table)) is not None:
         return runs
     # The real attributes serve if they tell the real subjects apart.
     fixed = [variable for variable in table.shared_variables() if variable.name in grouping.fixed]

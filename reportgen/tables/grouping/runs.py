@@ -44,8 +44,35 @@ class _Runs:
         return np.any([signal.ends(cells) for signal in signals], axis=0)
 
 
-def find_runs(table: Table) -> Rows | None:
-    """Each row's run, if the runs are subjects."""
+@dataclass(frozen=True)
+class RunRule:
+    """The columns that end a run, the leading one first, each with its direction."""
+
+    directions: dict[str, int]
+
+    def runs(self, table: Table) -> Rows | None:
+        """Each row's run. None if this table has no such runs."""
+        variables = [
+            each for name in self.directions for each in table.shared_variables() if each.name == name
+        ]
+        if not variables or variables[0].name != next(iter(self.directions)):
+            return None
+        cells = table.values(variables)
+        lead, *rest = (_Signal(place, self.directions[each.name]) for place, each in enumerate(variables))
+        head = cells[:MAX_ROWS]
+        neighbours = Likeness.of(head[:-1], head[1:])
+        counters = _counters(head, neighbours, np.array([each.coded for each in variables]), leniency=2)
+        if lead not in counters and (lead.direction or neighbours.beyond_chance[0] < rules.STICKY / 2):
+            return None
+        inside = ~lead.ends(head)
+        # An attribute that a generator lets change is a finding, and no reason to part the rows.
+        holds = Likeness.of(head[:-1][inside], head[1:][inside]).beyond_chance >= rules.ACROSS_RUNS
+        signals = [lead, *(each for each in rest if each in counters or holds[each.column])]
+        return np.append(0, np.cumsum(np.any([signal.ends(cells) for signal in signals], axis=0)))
+
+
+def find_run_rule(table: Table) -> RunRule | None:
+    """None unless the table has runs that are subjects."""
     cells, coded = _head(table), np.array([variable.coded for variable in table.variables])
     if len(cells) < 2 * rules.MIN_SUBJECTS:
         return None
@@ -60,8 +87,8 @@ def find_runs(table: Table) -> Rows | None:
     ends = best.ends(cells)
     # A counter also parts neighbours who happen to have the same attributes.
     agreeing = [runs.signal for runs in found if ends[runs.signal.ends(cells)].mean() >= rules.WITHIN_RUNS]
-    ends = np.any([best.ends(table.cells), *(signal.ends(table.cells) for signal in agreeing)], axis=0)
-    return np.append(0, np.cumsum(ends))
+    signals = [best.signal, *(_Signal(column, 0) for column in best.attributes), *agreeing]
+    return RunRule({table.variables[signal.column].name: signal.direction for signal in signals})
 
 
 def is_sorted(table: Table) -> bool:
@@ -82,13 +109,13 @@ def _sticky(neighbours: Likeness) -> list[int]:
     return [int(column) for column in columns[np.argsort(neighbours.chance[columns])][:MAX_COLUMNS]]
 
 
-def _counters(cells: Floats, neighbours: Likeness, coded: Mask) -> list[_Signal]:
+def _counters(cells: Floats, neighbours: Likeness, coded: Mask, leniency: float = 1) -> list[_Signal]:
     steps, pairs = np.diff(cells, axis=0), np.maximum(neighbours.pairs, 1)
-    needed = np.maximum(rules.COUNTER_RISES, rules.SIGN_STANDARD_ERRORS / np.sqrt(12 * pairs))
+    needed = np.maximum(rules.COUNTER_RISES, rules.SIGN_STANDARD_ERRORS / np.sqrt(12 * pairs)) / leniency
     counters = []
     for direction in (1, -1):
         rises = (direction * steps > 0).sum(axis=0) / len(steps)
-        counts = ~coded & (rises >= 0.45) & (rises - (1 - neighbours.chance) / 2 >= needed)
+        counts = ~coded & (rises >= 0.45 / leniency) & (rises - (1 - neighbours.chance) / 2 >= needed)
         counters += [_Signal(int(column), direction) for column in np.flatnonzero(counts)]
     return counters[:MAX_COLUMNS]
 

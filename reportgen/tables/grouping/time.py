@@ -16,7 +16,7 @@ MAX_COLUMNS = 40
 MAX_DATES = 3
 TREND_KNOTS = 8
 BLOCK_COUNTS = (400, 200, 100, 50, 30)
-NEAR_ROWS, FAR_ROWS = (2, 4, 8), 200
+NEAR_ROWS, FAR_ROWS = (1, 2, 4), 200
 
 
 @dataclass(frozen=True)

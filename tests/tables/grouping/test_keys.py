@@ -46,7 +46,7 @@ def test_options_and_metadata_override_what_is_detected():
     assert load(real, synthetic, metadata=metadata, independent_rows=True).real.sampling.clusters is None
 
 
-@pytest.mark.parametrize(("name", "label"), [("shop", "shop {}"), ("store_id", "S{}"), ("zork", "z{}")])
+@pytest.mark.parametrize(("name", "label"), [("shop", "shop {}"), ("store_id", "{}"), ("zork", "z{}")])
 def test_a_shop_that_both_tables_share_stays_a_feature(name, label):
     def sales(seed):
         shop = np.random.default_rng(seed).integers(0, 700, 3000)
@@ -55,7 +55,9 @@ def test_a_shop_that_both_tables_share_stays_a_feature(name, label):
 
     dataset = load(sales(0), sales(1))
     assert dataset.grouping.kind == "independent"
-    assert name in names(dataset)
+    assert [column.kind for column in dataset.columns if column.name == name and column.used] == [
+        "categorical"
+    ]
 
 
 def test_weights_have_a_mean_of_one_and_are_no_feature():

@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.metrics import cohen_kappa_score
+
+from reportgen.evaluator.checks.panel import check_panel
+from tests.simulated import audit
+from tests.studies import study_of
+from tests.tables.grouping.panels import shuffled, visits
+from tests.tables.grouping.test_without_key import series
+
+
+def checked(real, synthetic):
+    return check_panel(*study_of(real, synthetic))
+
+
+def codes(real, synthetic):
+    return [(each.code, each.feature, each.cause) for each in checked(real, synthetic).findings]
+
+
+def test_other_subjects_pass_in_any_order():
+    assert codes(visits(1, persistence=0.8), shuffled(visits(2, persistence=0.8))) == []
+
+
+@pytest.mark.parametrize("dropped", [[], ["id"]])
+def test_a_fixed_attribute_must_stay_fixed(dropped):
+    real, synthetic = (visits(seed).drop(columns=dropped) for seed in (1, 2))
+    synthetic["sex"] = np.random.default_rng(0).permutation(synthetic.sex)
+    assert codes(real, synthetic) == [("changing-attribute", "sex", "higher")]
+
+
+def test_a_change_that_is_sure_but_rare_is_no_finding():
+    synthetic = visits(2, 3000)
+    synthetic.loc[: 6 * 90 : 6, "height"] += 1
+    assert codes(visits(1, 3000), synthetic) == []
+
+
+@pytest.mark.parametrize(("each", "cause"), [(1, "lower"), (3, "lower"), (5, None), (12, "higher")])
+def test_subjects_must_have_about_as_many_rows(each, cause):
+    found = [
+        finding for finding in codes(visits(1), visits(2, 300, each)) if finding[0] == "rows-per-subject"
+    ]
+    assert found == ([("rows-per-subject", None, cause)] if cause else [])
+
+
+@pytest.mark.parametrize(("persistence", "cause"), [(0.0, "lower"), (0.95, "higher")])
+def test_a_value_must_follow_the_previous_one_as_closely(persistence, cause):
+    assert ("persistence", "dose", cause) in codes(
+        visits(1, persistence=0.5), visits(2, persistence=persistence)
+    )
+
+
+def test_a_gap_that_is_sure_but_small_is_no_finding():
+    assert codes(visits(1, 3000, persistence=0.5), visits(2, 3000, persistence=0.4)) == []
+
+
+def test_a_gap_that_is_large_but_unsure_is_no_finding():
+    result = checked(visits(1, 50, 3, persistence=0.5), visits(2, 50, 3, persistence=0.2))
+    assert max(abs(pair.real - pair.synthetic) for pair in result.figures["panel"].persistence) > 0.2
+    assert result.findings == []
+
+
+def test_persistence_is_spearmans_rho_and_cohens_kappa():
+    real = visits(1, persistence=0.6)
+    before, after = real[real.visit < 5], real[real.visit > 0]
+    figures = {pair.column: pair.real for pair in checked(real, visits(2)).figures["panel"].persistence}
+    assert figures["dose"] == pytest.approx(stats.spearmanr(before.dose, after.dose).statistic, abs=0.01)
+    assert figures["y"] == pytest.approx(cohen_kappa_score(before.y, after.y), abs=0.01)
+
+
+def test_rows_that_cannot_be_grouped_are_inconclusive():
+    [candidate] = audit(*(series(seed, 0.9, 30).drop(columns="when") for seed in (0, 1))).record.candidates
+    assert (candidate.verdict, candidate.reason) == ("inconclusive", "dependent-rows")
+
+
+def test_many_rows_of_few_subjects_are_too_few():
+    real, synthetic = (
+        visits(seed, 40, 25).assign(y=lambda frame: frame.dose > 0.1 * frame.visit) for seed in (1, 2)
+    )
+    assert audit(real, synthetic).record.candidates[0].reason == "too-few-rows"
