@@ -12,7 +12,7 @@ Rows = NDArray[np.intp]
 
 
 def far_limits(lows: Floats, highs: Floats, min_count: int) -> tuple[float, float]:
-    """From each person's lowest and highest value: a whole span beyond the `min_count`-th most extreme one."""
+    """From each person's lowest and highest value: a span beyond the `min_count`-th most extreme one."""
     outside = min(min_count - 1, len(lows) // 10)
     low, high = np.partition(lows, outside)[outside], np.partition(highs, -1 - outside)[-1 - outside]
     return 2 * low - high, 2 * high - low
