@@ -209,7 +209,7 @@ def _numbers(ordered: Floats, people: Rows, variable: Variable, min_count: int) 
         *lower,
         Group(Bin(kind="range", low=under.bin.low, high=value), (under.span[0], value)),
         Group(Bin(kind="value", low=value), (value, after)),
-        Group(Bin(kind="range", low=value, high=over.bin.high), (after, over.span[1])),
+        Group(Bin(kind="range", low=value, high=over.bin.high, over=True), (after, over.span[1])),
         *upper,
     ]
 

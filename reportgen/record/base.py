@@ -46,5 +46,6 @@ class Bin(Part):
     """For a category whose own label is withheld: its place by size, from 1. `label` is then "category 1"."""
     low: float | str | None = None
     high: float | str | None = None
-    """A range is low <= x < high, with rounded edges (ISO text for dates). The outer ends are null.
-    A range that starts at a `value` does not hold that value."""
+    """A range is low <= x < high, with rounded edges (ISO text for dates). The outer ends are null."""
+    over: bool = False
+    """Whether the range leaves out `low` itself, which has a bin of its own."""

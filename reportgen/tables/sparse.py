@@ -9,7 +9,7 @@ from reportgen.tables.sampling import Rows
 from reportgen.tables.table import Table
 
 # Most columns show in their first rows that they are not sparse.
-HEAD_ROWS = 500
+HEAD_ROWS = 2000
 
 
 def sparse_columns(columns: list[Column], real: Table, people: Rows | None, min_count: int) -> set[str]:
@@ -19,7 +19,8 @@ def sparse_columns(columns: list[Column], real: Table, people: Rows | None, min_
         if column.reason in ("empty", "constant"):
             idle.add(column.name)
             continue
-        if people is None and _telling(column, real, max(HEAD_ROWS, 2 * min_count)).sum() >= min_count:
+        head = np.flatnonzero(_telling(column, real, max(HEAD_ROWS, 2 * min_count)))
+        if len(head if people is None else np.unique(people[head])) >= min_count:
             continue
         telling = _telling(column, real, len(real))
         # With a handful of subjects every column would be sparse, so it must also be few of them.

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from reportgen.record.audit import Candidate, Record
 from reportgen.record.grouping import Grouping, Panel
+from reportgen.renderer import selection
 from reportgen.renderer.parts import Draw, Table, heading_for
 from reportgen.renderer.text import numbers
 from reportgen.renderer.text.wording import Wording
-from reportgen.renderer.views import selection
 
 MAX_COLUMNS = 3
 

@@ -78,7 +78,9 @@ def suspects_in(plan: Plan, real: Table) -> list[Suspect]:
             values = real.column(column.name)
             if column.kind == "numeric" and not _could_number_subjects(column.name, values):
                 continue
-        elif column.reason in ("identifier", "pii", "excluded", "all-rare"):
+        elif column.reason in ("identifier", "pii", "all-rare") or (
+            column.reason == "excluded" and (column.kind != "numeric" or meaning_of(column.name))
+        ):
             values = Keys.of(real.left_out[column.name]).places
         else:
             continue

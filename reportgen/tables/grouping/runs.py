@@ -9,7 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.rules import grouping as rules
-from reportgen.tables.grouping.pairs import Likeness, combinations, correlations, could_be_subjects, scores
+from reportgen.tables.grouping.pairs import (
+    MIN_PAIRS,
+    Likeness,
+    combinations,
+    correlations,
+    could_be_subjects,
+    scores,
+)
 from reportgen.tables.read.raw import Mask
 from reportgen.tables.sampling import Floats, Rows
 from reportgen.tables.table import Table, Variable
@@ -157,7 +164,8 @@ def _judge(signal: _Signal, cells: Floats, sticky: list[int], coded: Mask, sorte
     others = np.array([column for column in sticky if column != signal.column], np.intp)
     before, after = cells[:-1, others], cells[1:, others]
     within, across = (Likeness.of(before[rows], after[rows]).beyond_chance for rows in (~ends, ends))
-    changes_too = (within >= rules.WITHIN_RUNS) & (across <= rules.ACROSS_RUNS)
+    often = (np.abs(before - after)[ends] > 0).sum(axis=0) >= MIN_PAIRS
+    changes_too = (within >= rules.WITHIN_RUNS) & (across <= rules.ACROSS_RUNS) & often
     attributes = [int(column) for column in others[changes_too]]
     runs = _Runs(signal, attributes, 1 + float((within - np.abs(across))[changes_too].sum()))
     if signal.direction:

@@ -78,6 +78,11 @@ def test_records_that_were_entered_twice_are_no_subjects():
         assert load(frame.loc[frame.index.repeat(3)], orders(1, 300)).grouping.kind == "independent"
 
 
+def test_a_cycle_beside_a_column_that_changes_once_is_no_panel():
+    real = table(0, 3020).assign(cycle=np.arange(3020) % 7, late=np.arange(3020) >= 3000)
+    assert load(real, real).grouping.kind == "independent"
+
+
 def series(seed, memory, days=120):
     """Hourly rows whose noise lingers."""
     rng, rows = np.random.default_rng(seed), days * 24
