@@ -19,6 +19,11 @@ MIN_MARGIN = 0.05
 MAX_MARGIN = 0.25
 # Wild values add this many times the real variance to their column.
 WILD_VARIANCE = 1
+# Their chance is worked out for a tail that falls off as x to the minus this power, which is very heavy;
+# and for a heavier one if the real table has under this many values apart from its median.
+TAIL_POWER = 1
+UNKNOWN_TAIL_POWER = 0.5
+TAIL_VALUES = 100
 # A category with fewer other rows than this is rare.
 RARE_ROWS = 5
 
@@ -30,6 +35,10 @@ CLEAR_EXPECTED = 30
 CLEAR_RARITY = 200
 # A tie predicts a column with at most this share of the error of guessing.
 TIE_ERROR = 0.05
+# It holds between real values too if its rank correlation is this high or, for categories, if it changes at
+# most this many times for each.
+MONOTONE = 0.99
+BAND_CHANGES = 3
 # A sum leaves at most this share of a column's spread unexplained, and each part gives at least as much.
 SUM_ERROR = 0.01
 # A number breaks its tie when it is off by this many times the error that 99% of real rows stay under,

@@ -40,7 +40,7 @@ class Levels:
 def _levels(study: Study, variable: Variable) -> Levels:
     if variable.coded:
         named = min(len(variable.labels), MAX_LEVELS)
-        return Levels(np.arange(named) + 0.5, np.arange(named + 2) != named)
+        return Levels(np.arange(0.5, named, dtype=np.float64), np.arange(named + 2) != named)
     values = sample_of(study, study.real).column(variable)
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     ranges = np.clip(counts.sum() // ROWS_PER_RANGE, MIN_RANGES, MAX_RANGES)

@@ -74,7 +74,7 @@ def _limits(study: Study, variable: Variable) -> tuple[float, float]:
 def _wild(study: Study, table: Table, variable: Variable, columns: int) -> list[Finding]:
     """A few values so far out that they would wreck a model, which the audit's caps would hide."""
     low, high = caps(study, variable)
-    centre, reach, variance = _spread(study, variable)
+    centre, reach, variance, tail = _spread(study, variable)
     values = table.column(variable.name)
     rows = np.flatnonzero((values < low) | (values > high))
     rows = rows[np.abs(values[rows] - centre) > reach]
@@ -84,9 +84,9 @@ def _wild(study: Study, table: Table, variable: Variable, columns: int) -> list[
     farthest_first = np.argsort(-distances)
     first_of_unit = np.unique(table.sampling.units_of(rows[farthest_first]), return_index=True)[1]
     times = distances[farthest_first[np.sort(first_of_unit)]] / reach
-    # Under a tail as heavy as 1/x, the chance that a fresh sample has k values this many times the real
+    # Under a tail this heavy, the chance that a fresh sample has k values this many times the real
     # table's farthest, for each k. Lighter tails make it smaller still.
-    odds, counts = len(table) / len(study.real) / times, np.arange(1, len(times) + 1)
+    odds, counts = len(table) / len(study.real) / times**tail, np.arange(1, len(times) + 1)
     chance = ((odds / (1 + odds)) ** counts).min()
     finding = Finding(
         code="wild-values",
@@ -98,10 +98,12 @@ def _wild(study: Study, table: Table, variable: Variable, columns: int) -> list[
 
 
 @once
-def _spread(study: Study, variable: Variable) -> tuple[float, float, float]:
-    """The real mean, the distance from it to the farthest real value, and the variance."""
+def _spread(study: Study, variable: Variable) -> tuple[float, float, float, float]:
+    """The real mean, the distance to the farthest real value, the variance, and the heaviest likely tail."""
     values = _present(study.real, variable)
-    return values.mean(), np.abs(values - values.mean()).max(), values.var()
+    known = (values != np.median(values)).sum() >= rules.TAIL_VALUES
+    tail = rules.TAIL_POWER if known else rules.UNKNOWN_TAIL_POWER
+    return values.mean(), np.abs(values - values.mean()).max(), values.var(), tail
 
 
 def _present(table: Table, variable: Variable) -> Floats:

@@ -32,7 +32,7 @@ def level_findings(study: Study, table: Table) -> list[Finding]:
     real, synthetic = sample_of(study, study.real), sample_of(study, table)
     findings = [
         Finding(code="placeholders", feature=name, severity="warning", share=share)
-        for name, share in getattr(table, "placeholders", {}).items()
+        for name, share in table.placeholders.items()
         if share >= rules.MIN_SHARE
     ]
     # A named target's unknown classes have a finding of their own.

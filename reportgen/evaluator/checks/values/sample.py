@@ -55,7 +55,7 @@ class Sample:
         return float((self.by_unit(np.ones(len(self), bool)) ** 2).sum() / len(self))
 
     def by_unit(self, chosen: Mask) -> Floats:
-        return np.bincount(self.units, self.weights * chosen)
+        return np.bincount(self.units, self.weights * chosen).astype(float)
 
     def share(self, chosen: Mask) -> float:
         return min(float(self.weights @ chosen) / len(self), 1)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from scipy import stats
 
 from reportgen.evaluator.checks.values.pairs import Breach, pairs
 from reportgen.evaluator.checks.values.sample import Mask, Sample, has_excess, sample_of
@@ -100,11 +101,12 @@ def _lookup(learning: Sample, source: Variable, column: Variable) -> Predict:
     order = np.lexsort((y[known], x[known]))
     points, starts, counts = np.unique(x[known][order], return_index=True, return_counts=True)
     middles = y[known][order][starts + counts // 2]
+    steady = not source.coded and _is_steady(middles, column)
 
     def predict(sample: Sample) -> Floats:
         values = sample.column(source)
         between = np.interp(values, points, middles, left=np.nan, right=np.nan)
-        if source.coded:
+        if not steady:
             return np.where(np.isin(values, points), between, np.nan)
         if column.coded:
             # Between two real values with different categories, either may be right.
@@ -113,6 +115,14 @@ def _lookup(learning: Sample, source: Variable, column: Variable) -> Predict:
         return between
 
     return predict
+
+
+def _is_steady(middles: Floats, column: Variable) -> bool:
+    """Whether it forms bands, or only rises or falls. Else nothing is known between real values."""
+    if column.coded:
+        return int(np.count_nonzero(np.diff(middles))) <= rules.BAND_CHANGES * len(np.unique(middles))
+    ranks = stats.rankdata(middles)
+    return bool(np.ptp(ranks) and abs(np.corrcoef(ranks, np.arange(len(ranks)))[0, 1]) >= rules.MONOTONE)
 
 
 def _sums(
