@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from operator import eq, ge, gt, le, lt, ne
 
 import numpy as np
+import pandas as pd
 
 from reportgen.evaluator.checks.analyses.formula import TRANSFORMS, Factor, Formula, refuse
-from reportgen.evaluator.checks.analyses.people import scarce_cells
+from reportgen.evaluator.checks.analyses.people import people, scarce_cells
 from reportgen.evaluator.publish import binning, category_bin
 from reportgen.evaluator.study.study import Study
 from reportgen.rules import analyses as rules
@@ -120,13 +121,21 @@ def number(study: Study, formula: Formula, factor: Factor) -> Reader:
     real = read(study.real)
     if (np.isnan(real) > np.isnan(plain(study.real))).any():
         refuse(formula.text, f"cannot compute {factor.name!r} for some real values; log1p allows zeros")
-    real = real[~np.isnan(real)]
-    squares = (real - real.mean()) ** 2
-    low, high = far_limits(real, study.options.min_count)
-    # Such a value could be worked out from a standard error.
-    if squares.max() > rules.DOMINANT_SHARE * squares.sum() and not low <= real[squares.argmax()] <= high:
-        return Reader(factor.name, lambda table: np.clip(read(table), low, high), capped=True)
+    if limits := _needed_caps(study, real):
+        return Reader(factor.name, lambda table: np.clip(read(table), *limits), capped=True)
     return Reader(factor.name, read)
+
+
+def _needed_caps(study: Study, real: Floats) -> tuple[float, float] | None:
+    """One person's value that dominates a column could be worked out from a standard error."""
+    rows = np.flatnonzero(~np.isnan(real))
+    values, whose = real[rows], people(study, rows)
+    squares = np.bincount(whose, (values - values.mean()) ** 2)
+    if squares.max() <= rules.DOMINANT_SHARE * squares.sum():
+        return None
+    by_person = pd.Series(values).groupby(whose)
+    low, high = far_limits(by_person.min().to_numpy(), by_person.max().to_numpy(), study.options.min_count)
+    return None if low <= values.min() and values.max() <= high else (low, high)
 
 
 def _as_numbers(formula: Formula, variable: Variable) -> Callable[[Table], Floats]:

@@ -161,3 +161,12 @@ def test_a_slope_that_one_far_row_sets_is_not_trusted():
         return pd.concat([frame[:60], frame[:1].assign(age=140, y=y)])
 
     assert analyse(with_far_row(REAL, 14), with_far_row(FRESH, -10), "y ~ age")[1] == []
+
+
+def test_nor_on_how_extreme_one_person_with_many_rows_is():
+    real = REAL.assign(person=REAL.index // 20)
+    first, second = (
+        analyse(real.assign(y=real.y.mask(real.person == 7, extreme)), FRESH, "y ~ age", subject="person")[0]
+        for extreme in (1e6, 987654321)
+    )
+    assert first == second

@@ -50,7 +50,9 @@ def test_an_end_before_its_start():
 
 TIES = {
     "a label and its code": lambda frame: "grade " + frame.rating.astype(str),
-    "a band": lambda frame: pd.cut(frame.age, [0, 40, 50, 99], labels=["young", "middle", "old"]).astype(str),
+    "a band": lambda frame: pd.cut(frame.y / 3, [0, 40, 50, 99], labels=["young", "middle", "old"]).astype(
+        str
+    ),
     "a monotone function": lambda frame: np.exp(frame.age / 20).round(2),
     "a total": lambda frame: frame.age + 3 * frame.visits,
 }

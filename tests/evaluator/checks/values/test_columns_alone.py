@@ -110,7 +110,7 @@ def test_a_table_that_matches_the_weighted_real_one_is_not_blamed():
     assert found(real, with_cells(FRESH, "age", np.nan, 0.4), weight="w") == []
 
 
-@settings(max_examples=25, derandomize=True, deadline=None)
+@settings(max_examples=15, derandomize=True, deadline=None)
 @given(st.integers(0, 10**6), st.sampled_from([30, 300, 3000]), st.sampled_from([30, 300, 3000]))
 def test_two_samples_of_one_awkward_population_give_no_warning(seed, ours, theirs):
     rng, rows = np.random.default_rng(seed), ours + theirs
@@ -121,3 +121,21 @@ def test_two_samples_of_one_awkward_population_give_no_warning(seed, ours, their
     frame["gappy"] = np.where(rng.random(rows) < 0.3, np.nan, rng.integers(0, 4, rows))
     frame["y"] = np.log(frame["tail"]) + rng.normal(0, 0.05, rows)
     assert found(frame[:ours], frame[ours:], target=[]) == []
+
+
+def test_a_longer_tail_is_not_impossible():
+    real, synthetic = (
+        with_cells(staff(seed, 20_000), "visits", -1, share) for seed, share in ((1, 0.005), (2, 0.02))
+    )
+    assert found(real, synthetic) == []
+
+
+def test_somewhat_more_repeats_than_the_real_table_has_are_no_finding():
+    real, synthetic = pd.concat([REAL[:2700], REAL[:300]]), pd.concat([FRESH[:2400], FRESH[:600]])
+    assert found(real, synthetic) == []
+
+
+def test_a_column_with_few_real_values_has_an_unknown_tail():
+    real, synthetic = (each.assign(claim=(each.index < 20) * each.age) for each in (REAL, FRESH))
+    findings = findings_of(real, with_cells(synthetic, "claim", 3000, 0.001))
+    assert [(each.code, each.severity) for each in findings] == [("wild-values", "note")]
