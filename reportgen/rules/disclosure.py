@@ -26,6 +26,8 @@ MIN_LOOSE_SHARE = 0.3
 # values come somewhat near their training rows without copying them.
 COPIED_SHARE = 0.1
 NEAR_COPIED_SHARE = 0.4
+# Rows are cells of a grid if shuffling the columns makes this share more of them match.
+GRID_EXCESS = 0.15
 # A close copy is this many times closer to one real person than to any other.
 TIMES_CLOSER = 3
 # A loose copy leans more towards one real person than all but this share of real rows do.

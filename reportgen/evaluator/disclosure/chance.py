@@ -1,15 +1,19 @@
 """Whether matches with real people are more than other real people would have."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
 
+from reportgen.evaluator.study.seeds import sample_rows
+from reportgen.evaluator.study.study import Study, once
 from reportgen.record.base import Metric
 from reportgen.rules import disclosure as rules
-from reportgen.tables.sampling import Floats, Rows
+from reportgen.tables.sampling import Floats, Rows, Sampling
+from reportgen.tables.table import Table
 
 Z_95 = 1.96
+SHUFFLED_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,22 @@ def excess(observed: float, rows: float, natural: float, real_rows: float) -> fl
     # Real rows repeat in pairs, which doubles the variance of their rate.
     error = np.sqrt(rate * (1 - rate) * (1 / rows + 2 / real_rows))
     return (observed - natural) / (1 - natural) if observed - natural > rules.SIGNIFICANT * error else 0.0
+
+
+@once
+def shuffled(study: Study, table: Table) -> Table:
+    """Some of its rows with each column shuffled, which leaves nobody's row whole."""
+    rng = study.generator("shuffled columns")
+    rows = sample_rows(len(table), SHUFFLED_ROWS, rng)
+    return replace(
+        table, cells=rng.permuted(table.cells[rows], axis=0), row_numbers=rows, sampling=Sampling()
+    )
+
+
+def is_by_design(observed: float, when_shuffled: float, natural: float) -> bool:
+    """Where each row is a cell of a grid, such as state by year, no real row matches another, yet any new
+    row matches one. That shows in shuffled rows, which then match far more often than real ones."""
+    return when_shuffled >= natural + rules.GRID_EXCESS and observed < rules.TIMES_CHANCE * when_shuffled
 
 
 def share_metric(share: float, count: float, ceiling: float | None, chance: float | None = None) -> Metric:

@@ -117,7 +117,8 @@ def _membership_check(study: Study, holdout: Table, variables: tuple[Variable, .
 def _copy_findings(exact: CopyEstimate, close: CopyEstimate, near: CopyEstimate) -> list[Finding]:
     """Exact copies are close and near ones too, so those speak only when they add much to them."""
     inexact = max(close, near, key=lambda estimate: estimate.share)
-    leading = inexact if inexact.share > exact.share + (rules.COPIED_SHARE if exact.share else 0) else exact
+    much = np.clip(exact.share, rules.MIN_CLOSE_SHARE, rules.COPIED_SHARE)
+    leading = inexact if inexact.share >= exact.share + much else exact
     if not leading.share:
         return []
     critical = exact.share >= rules.COPIED_SHARE or inexact.share >= rules.NEAR_COPIED_SHARE

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.evaluator.disclosure.chance import excess, share_metric
+from reportgen.evaluator.disclosure.chance import excess, is_by_design, share_metric, shuffled
 from reportgen.evaluator.disclosure.copies import CopyEstimate, keys_without_each_column, times_entered
 from reportgen.evaluator.disclosure.people import Mask, count_people, holders, people_of
 from reportgen.evaluator.disclosure.space import Neighbours, Space
@@ -117,6 +117,10 @@ class CloseCopyCheck:
         if not estimates:
             return CopyEstimate(metric)
         share, limit = max(estimates, key=lambda estimate: estimate[0])
+        mixed = shuffled(self.study, synthetic)
+        at_random = self._closeness(mixed, np.arange(len(mixed)))
+        if is_by_design(*(each.within(limit).mean() for each in (found, at_random, self.natural))):
+            return CopyEstimate(metric)
         people = people_behind(self.study, synthetic, share)
         return CopyEstimate(metric, share, people, self._copied_rows(synthetic, limit))
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from reportgen.evaluator.disclosure.chance import Matches, excess, share_metric
+from reportgen.evaluator.disclosure.chance import Matches, excess, is_by_design, share_metric, shuffled
 from reportgen.evaluator.disclosure.people import Mask, count_people, holders, people_of
 from reportgen.evaluator.study.keys import Keys, cell_keys, occurrences, row_keys
 from reportgen.evaluator.study.seeds import sample_rows
@@ -129,6 +129,8 @@ class ExactCopyCheck:
         share = excess(matched, independent, self.natural, self.rows)
         if self._is_whole_copy(keys):
             share = 1.0
+        elif is_by_design(matched, self._matched_when_shuffled(synthetic), self.natural):
+            share = 0.0
         elif of_unique.exceed_real_pairs(rules.TIMES_CHANCE):
             share = max(share, matched_unique - self.natural_pairs, 1 / len(keys))
         elif of_unusual.exceed_real_pairs(rules.TIMES_CHANCE):
@@ -143,6 +145,10 @@ class ExactCopyCheck:
             CopyEstimate(share_metric(matched, independent, self.natural), share, people, rows),
             share_metric(of_unique.found / self.people, self.people, expected / self.people),
         )
+
+    def _matched_when_shuffled(self, synthetic: Table) -> float:
+        keys = row_keys(self.study, shuffled(self.study, synthetic), self.variables)
+        return float((occurrences(keys, self.keys) > 0).mean())
 
     def _is_personal(self, share: float, matched_unique: float, independent: float) -> bool:
         """A generator that keeps to the commonest rows matches often too, but no one in particular."""

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.errors import InputError
+from reportgen.evaluator.study.keys import keys_of
 from reportgen.evaluator.study.study import Study, once, sampled_column
+from reportgen.rules import disclosure as rules
 from reportgen.tables.table import Variable
 
 MIN_KNOWN = 4
 MAX_KNOWN = 6
 MAX_SENSITIVE = 3
 MAX_KNOWN_VALUES = 100
+GRID_ROWS = 20_000
 
 _KNOWN = re.compile(
     r"age|sex|gender|male|female|birth\w*|dob|zip\w*|postcode|postal|region|state|county|city|town|district"
@@ -59,12 +62,25 @@ def _choose_sensitive(study: Study, known: list[str]) -> list[str]:
 
 def _choose_known(study: Study, sensitive: list[str]) -> list[str]:
     """Columns named like age, sex or place, and then the first with few values."""
-    variables = [variable for variable in study.variables if variable.name not in sensitive]
-    known = [variable.name for variable in variables if name_has(variable.name, _KNOWN)][:MAX_KNOWN]
-    for variable in variables:
-        if len(known) < MIN_KNOWN and variable.name not in known and _has_few_values(study, variable):
-            known.append(variable.name)
-    return known or [variable.name for variable in variables[:MIN_KNOWN]]
+    apart = (*sensitive, study.dataset.grouping.column)
+    variables = [variable for variable in study.variables if variable.name not in apart]
+    known: list[Variable] = []
+    for variable in sorted(variables, key=lambda each: not name_has(each.name, _KNOWN)):
+        hinted = name_has(variable.name, _KNOWN)
+        if len(known) >= (MAX_KNOWN if hinted else MIN_KNOWN):
+            break
+        if (hinted or _has_few_values(study, variable)) and not _form_a_grid(study, [*known, variable]):
+            known.append(variable)
+    known = known or [variable for variable in variables if variable.kind != "date"][:MIN_KNOWN]
+    return [variable.name for variable in known]
+
+
+def _form_a_grid(study: Study, variables: list[Variable]) -> bool:
+    """Like day and hour, whose combinations are unique by design, and so in any synthetic table too."""
+    cells = study.real.values(variables, slice(GRID_ROWS))
+    at_random = study.generator("grid").permuted(cells, axis=0)
+    real, shuffled = (len(np.unique(keys_of(each))) / len(cells) for each in (cells, at_random))
+    return real >= shuffled + rules.GRID_EXCESS
 
 
 def _has_few_values(study: Study, variable: Variable) -> bool:

@@ -18,8 +18,6 @@ class Checked:
     heading: str
     answer: str
     measures: Table
-    fold: str
-    """The label under which the measures are folded away, if they are."""
 
 
 @dataclass(frozen=True)
@@ -46,12 +44,7 @@ def summary(say: Wording, record: Record, candidate: Candidate) -> str:
 def view(say: Wording, record: Record, draw: Draw) -> View | None:
     leader, assessed = selection.leader(record), [each for each in selection.usable(record) if each.copies]
     candidates = [
-        Checked(
-            heading_for(say, record, each),
-            summary(say, record, each),
-            _measures(say, each),
-            "" if each is leader else say("disclosure.figures_of", name=say.name(each.name)),
-        )
+        Checked(heading_for(say, record, each), summary(say, record, each), _measures(say, each))
         for each in assessed
         if each is leader or not _is_clear(each)
     ]

@@ -98,3 +98,15 @@ def test_other_visits_of_the_same_subjects_are_found():
         True,
         pytest.approx(150, abs=10),
     )
+
+
+@pytest.mark.parametrize("outcome", [lambda y: y.round(3), lambda y: y > 0], ids=["number", "yes or no"])
+def test_new_outcomes_on_the_same_grid_are_no_copies(outcome):
+    def grid(seed):
+        levels = [list("abcdefghijkl"), list("mnopqrst"), range(2000, 2010)]
+        frame = pd.MultiIndex.from_product(levels, names=["state", "sector", "year"]).to_frame(index=False)
+        trend = (frame.year - 2004.5) / 6
+        return frame.assign(y=outcome(trend + np.random.default_rng(seed).normal(size=len(frame))))
+
+    assert checked(grid(0), grid(1), independent_rows=True).result == "none-found"
+    assert checked(grid(0), grid(0), independent_rows=True).result == "found"
