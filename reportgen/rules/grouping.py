@@ -25,6 +25,8 @@ COUNTER_RISES = 0.12
 # An attribute holds this well within runs, and no better than the second from one run to the next.
 WITHIN_RUNS = 0.85
 ACROSS_RUNS = 0.5
+# It ends a run only if it holds within this much of the steadiest one.
+STEADIEST_SLACK = 0.04
 # With no fixed attribute, some column must correlate this much more within a counter's runs than across.
 RUN_LIKENESS = 0.15
 # Runs are the work of sorting if this share of them end where a sorted column changes.
@@ -46,10 +48,12 @@ SIGN_STANDARD_ERRORS = 5.0
 TIME_CORRELATION = 0.1
 BLOCK_CORRELATION = 0.3
 MIN_BLOCKS = 20
+# Groups with one date each are days, and not subjects, if they fill this share of the days that they span.
+FILLED_DAYS = 0.25
 # Rows plainly depend on each other when the same holds this much over several rows of the file.
 ROW_CORRELATION = 0.3
 # With no target named, it must hold for this share of the columns.
-DEPENDENT_COLUMNS = 0.3
+DEPENDENT_COLUMNS = 0.5
 
 # Real subjects recur in another table when this many do, by this many standard errors beyond chance.
 MIN_RECURRING = 3

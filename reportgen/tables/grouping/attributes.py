@@ -77,7 +77,12 @@ def _are_clumps(cells: Floats) -> bool:
 
 def _is_formula(cells: Floats, coded: Mask) -> bool:
     """Whether the first number follows from the others, as a total does from a price and a quantity."""
-    scored = scores(cells[first_rows(combinations(cells))], coded)
+    by_group = cells[first_rows(combinations(cells))]
+    scored = scores(by_group, coded)
+    for column in np.flatnonzero(coded):
+        if 3 * len(np.unique(by_group[:, column])) <= len(by_group):
+            means = pd.Series(scored[:, 0]).groupby(by_group[:, column], dropna=False).transform("mean")
+            scored[:, column] = means
     unexplained = scored[:, 0] - scored[:, 1:] @ np.linalg.lstsq(scored[:, 1:], scored[:, 0])[0]
     return bool(1 - unexplained.var() >= rules.MAX_EXPLAINED)
 

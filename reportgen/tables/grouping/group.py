@@ -10,13 +10,20 @@ from reportgen.errors import InputError
 from reportgen.record.grouping import Basis, Grouping
 from reportgen.record.inputs import LeftOut
 from reportgen.rules import grouping as rules
+from reportgen.tables.encode.identifiers import meaning_of
 from reportgen.tables.encode.plan import Plan
 from reportgen.tables.grouping.attributes import find_recurring_attributes
 from reportgen.tables.grouping.keys import Keys, Suspect, find_keys, other_names_for
 from reportgen.tables.grouping.pairs import Likeness, clusters_of, combinations, could_be_subjects, first_rows
 from reportgen.tables.grouping.recurrence import find_recurrence, origins_by_key
 from reportgen.tables.grouping.runs import RunRule, find_run_rule, is_sorted
-from reportgen.tables.grouping.time import Calendar, choose_calendar, find_time, follows_neighbours
+from reportgen.tables.grouping.time import (
+    Calendar,
+    choose_calendar,
+    date_behind,
+    find_time,
+    follows_neighbours,
+)
 from reportgen.tables.sampling import Floats, Rows
 from reportgen.tables.table import Table
 
@@ -58,12 +65,16 @@ def group_real(plan: Plan, real: Table, suspects: Sequence[Suspect], others: Seq
     time = roles.time or find_time(real, targets)
     times = real.times_in(time) if time else None
     rule = find_run_rule(real)
-    if rule and (clusters := rule.runs(real)) is not None and not _are_levels(real, clusters, times):
-        return replace(_by_subject(plan, real, suspects, clusters, "runs"), rule=rule)
-    if (clusters := find_recurring_attributes(real)) is not None and not _are_levels(real, clusters, times):
-        return _by_subject(plan, real, suspects, clusters, "attributes")
-    if time and times is not None:
-        return _by_time(real, times, targets, "option" if roles.time else "neighbours", time)
+    clusters = rule.runs(real) if rule else None
+    if clusters is None or _are_levels(real, clusters, times):
+        rule, clusters = None, find_recurring_attributes(real)
+    if clusters is not None and not _are_levels(real, clusters, times):
+        if not (date := date_behind(real, clusters)):
+            subjects = _by_subject(plan, real, suspects, clusters, "runs" if rule else "attributes")
+            return replace(subjects, rule=rule)
+        time = time or date
+    if time:
+        return _by_time(real, real.times_in(time), targets, "option" if roles.time else "neighbours", time)
     dependent = follows_neighbours(real, targets) and not is_sorted(real)
     return Grouped(Grouping(kind="independent", basis="neighbours" if dependent else None))
 
@@ -73,11 +84,12 @@ def _are_levels(real: Table, clusters: Rows, times: Floats | None) -> bool:
     if times is not None and Likeness.within(times[:, None], clusters).fixed[0]:
         return True
     fixed = Likeness.within(real.cells, clusters).fixed
-    labels = max(
-        (len(each.labels) for each, is_fixed in zip(real.variables, fixed, strict=True) if is_fixed),
-        default=0,
-    )
-    return bool(labels >= rules.SAME_LEVELS * (clusters.max() + 1))
+    levels = [
+        len(pd.unique(real.column(each.name)))
+        for each, is_fixed in zip(real.variables, fixed, strict=True)
+        if is_fixed and (each.coded or meaning_of(each.name) == "place")
+    ]
+    return bool(max(levels, default=0) >= rules.SAME_LEVELS * (clusters.max() + 1))
 
 
 def _by_subject(

@@ -128,10 +128,10 @@ def _is_key(suspect: Suspect, real: Table, others: Sequence[Table]) -> bool:
         return False  # records that were entered twice
     meaning, sizes = meaning_of(suspect.name), np.bincount(suspect.clusters)
     many = len(sizes) >= rules.MIN_SUBJECTS and sizes.max() <= rules.MAX_SUBJECT_SHARE * len(real)
-    if meaning == "subject-key" or (meaning == "subject" and many):
+    counted = bool((likeness.counters & rest).any())
+    if meaning == "subject-key" or (meaning == "subject" and (many or counted)):
         return True
 
-    counted = bool((likeness.counters & rest).any())
     in_runs = np.count_nonzero(np.diff(suspect.clusters)) < 1.1 * len(sizes)
     if any(_has_own_keys(suspect, real, other) for other in others):
         return bool(fixed or (many and (counted or (meaning == "key" and not suspect.numeric) or in_runs)))

@@ -166,7 +166,9 @@ def _judge(signal: _Signal, cells: Floats, sticky: list[int], coded: Mask, sorte
     within, across = (Likeness.of(before[rows], after[rows]).beyond_chance for rows in (~ends, ends))
     often = (np.abs(before - after)[ends] > 0).sum(axis=0) >= MIN_PAIRS
     changes_too = (within >= rules.WITHIN_RUNS) & (across <= rules.ACROSS_RUNS) & often
-    attributes = [int(column) for column in others[changes_too]]
+    # What changes more often than the steadiest attribute, as a job does, would part a subject's rows.
+    steadiest = changes_too & (within >= within[changes_too].max(initial=0) - rules.STEADIEST_SLACK)
+    attributes = [int(column) for column in others[steadiest]]
     runs = _Runs(signal, attributes, 1 + float((within - np.abs(across))[changes_too].sum()))
     if signal.direction:
         return runs if attributes or _are_alike_within(signal, cells, coded) else None
@@ -176,8 +178,11 @@ def _judge(signal: _Signal, cells: Floats, sticky: list[int], coded: Mask, sorte
 
 
 def _are_alike_within(counter: _Signal, cells: Floats, coded: Mask) -> bool:
-    ends, scored = counter.ends(cells), np.delete(scores(cells, coded), counter.column, axis=1)
+    ends, scored = counter.ends(cells), scores(cells, coded)
     within, across = (correlations(scored[:-1][rows], scored[1:][rows]) for rows in (~ends, ends))
+    if across[counter.column] > rules.WITHIN_RUNS:
+        return False  # it slips back a little, and never starts again
+    within[counter.column] = 0
     error = np.sqrt(1 / ends.sum() + 1 / (~ends).sum())
     needed = max(rules.RUN_LIKENESS, rules.SIGN_STANDARD_ERRORS * error)
     # Hours are a counter too, but a day's last row is much like the next day's first.

@@ -14,7 +14,8 @@ from reportgen.tables.table import Table
 MAX_ROWS = 20_000
 MAX_COLUMNS = 40
 MAX_DATES = 3
-TREND_KNOTS = 8
+# The trend has a knot for so many different times, within these bounds, so that it takes in seasons too.
+TIMES_PER_KNOT, FEWEST_KNOTS, MOST_KNOTS = 25, 8, 48
 BLOCK_COUNTS = (400, 200, 100, 50, 30)
 NEAR_ROWS, FAR_ROWS = (1, 2, 4), 200
 
@@ -35,6 +36,19 @@ def find_time(real: Table, targets: Collection[str]) -> str | None:
     dates = [variable.name for variable in real.variables if variable.kind == "date"][:MAX_DATES]
     strengths = {name: _likeness_in_time(real, real.column(name), targets) for name in dates}
     return max(dates, key=strengths.__getitem__) if any(strengths.values()) else None
+
+
+def date_behind(real: Table, clusters: Rows) -> str | None:
+    """The date of which these clusters are the days. People's dates are scattered, or else often shared."""
+    for variable in real.variables:
+        if variable.kind == "date":
+            values = real.column(variable.name)
+            days = np.unique(values[~np.isnan(values)])
+            one_each = len(days) >= rules.FIXED_AGREEMENT * (clusters.max() + 1)
+            filled = len(days) >= rules.FILLED_DAYS * np.ptp(days)
+            if one_each and filled and Likeness.within(values[:, None], clusters).fixed[0]:
+                return variable.name
+    return None
 
 
 def _likeness_in_time(real: Table, times: Floats, targets: Collection[str]) -> float:
@@ -78,7 +92,8 @@ def follows_neighbours(real: Table, targets: Collection[str]) -> bool:
     rows = np.arange(min(len(real), MAX_ROWS))
     if len(rows) < 5 * rules.MIN_BLOCKS:
         return False
-    residuals = _residuals(real, rows, rows.astype(float), targets)
+    # A place in the file, coarse enough to leave the trend slow.
+    residuals = _residuals(real, rows, np.round(100 * rows / len(rows)), targets)
     *near, far = (
         correlations(residuals[:-lag], residuals[lag:]) for lag in (*NEAR_ROWS, min(FAR_ROWS, len(rows) // 4))
     )
@@ -96,8 +111,9 @@ def _residuals(real: Table, rows: Rows, times: Floats, targets: Collection[str])
     cells = real.values(variables, rows)
     scored = scores(cells, np.array([variable.coded for variable in variables]))
     place = scores(times[:, None], np.array([False]))
-    knots = np.linspace(place.min(), place.max(), TREND_KNOTS)
-    trend = np.column_stack([np.interp(place[:, 0], knots, hat) for hat in np.eye(TREND_KNOTS)])
+    count = np.clip(len(np.unique(times)) // TIMES_PER_KNOT, FEWEST_KNOTS, MOST_KNOTS)
+    knots = np.linspace(place.min(), place.max(), count)
+    trend = np.column_stack([np.interp(place[:, 0], knots, hat) for hat in np.eye(count)])
     design = np.hstack([scored, trend])
     precision = np.linalg.inv(design.T @ design / len(rows) + 1e-4 * np.eye(design.shape[1]))
     residuals = design @ precision[:, : len(variables)] / np.diag(precision)[: len(variables)]

@@ -107,6 +107,17 @@ def test_a_mere_trend_does_not_unless_the_option_says_so():
     assert load(real, synthetic, time="when").grouping.kind == "time"
 
 
+def test_days_with_attributes_are_times_but_people_with_a_date_are_subjects():
+    people = shuffled(visits(1)).drop(columns="visit")
+    number, start = people.pop("id") % 1000, pd.Timestamp("2024-01-01")
+    days, enrolled = (
+        people.assign(when=start + pd.to_timedelta(offsets[number], "D"))
+        for offsets in (np.arange(150), np.random.default_rng(0).integers(0, 400, 150))
+    )
+    assert load(days, days).grouping.kind == "time"
+    assert load(enrolled, enrolled).grouping.kind == "subject"
+
+
 def test_a_row_number_can_be_the_time():
     real, synthetic = (series(seed, 0.9).assign(when=lambda frame: frame.index) for seed in (0, 1))
     assert load(real, synthetic).grouping.ungroupable
