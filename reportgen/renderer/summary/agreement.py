@@ -61,7 +61,7 @@ def agreement_text(say: Wording, record: Record, candidate: Candidate) -> str:
     parts = [say("agreement.mean" if len(record.targets) > 1 else "agreement.text", value=value)]
     if candidate.verdict == "inconclusive":
         parts.append(say("agreement.unsound"))
-    elif metric.value < 0:
+    elif max(metric.value, metric.high or -1) < 0:
         parts.append(say("agreement.below"))
     elif candidate.verdict != "consistent":
         parts.append(say("agreement.held_back") if metric.value >= required else "")

@@ -30,8 +30,9 @@ def advice(say: Wording, record: Record, candidate: Candidate) -> Advice:
         step = sentences.remedy(say, record, exposed[0])
     elif candidate.decision == "release":
         reason = say.sentences(reason, say("decision.release.reason"))
-    elif accepted := sum(finding.accepted for finding in candidate.findings):
-        reason = say.sentences(reason, say("decision.accepted", count=accepted))
+    elif accepted := [finding for finding in candidate.findings if finding.accepted]:
+        what = say.listing(list(dict.fromkeys(_label(say, finding) for finding in accepted)), 3)
+        reason = say.sentences(reason, say("decision.accepted", count=len(accepted), what=what))
     if candidate.decision is None:
         reason = say.sentences(reason, _dissent(say, candidate))
     key = candidate.decision or "none"
@@ -55,7 +56,7 @@ def overall_advice(say: Wording, record: Record) -> Advice:
         equals = say("ranking.equals", names=_names(say, chosen[1:]), count=len(chosen) - 1)
         reason = say.sentences(own.reason, equals if chosen[1:] else "")
         return Advice(own.tone, say("ranking.release", name=name), reason, own.step)
-    reason = say.sentences(say("ranking.best", name=name, count=count), own.reason)
+    reason = say.sentences(say("ranking.best", name=name), own.reason)
     return Advice(own.tone, say(f"ranking.{leader.decision}", name=name, count=count), reason, own.step)
 
 
@@ -132,6 +133,11 @@ def _dissent(say: Wording, candidate: Candidate) -> str:
         return ""
     models = say.listing([labels.setup(say, each.model, each.tuning) for each in faulting], 3)
     return say("robustness.dissent", count=len(faulting), models=models)
+
+
+def _label(say: Wording, finding: Finding) -> str:
+    column = finding.feature or finding.target
+    return say.noted(say(f"finding.{finding.code}.label"), say.name(column, _NAME_LENGTH) if column else "")
 
 
 def _names(say: Wording, names: list[str]) -> str:

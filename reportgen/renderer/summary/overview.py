@@ -82,6 +82,10 @@ def on_page_one(record: Record, candidate: Candidate) -> list[Finding]:
 
 def answers(say: Wording, record: Record, candidate: Candidate) -> list[Answer]:
     about = say.name(record.target.name) if len(record.targets) == 1 else say("summary.the_columns")
+    if candidate.verdict == "inconsistent":
+        about = (
+            say.names([each.name for each in candidate.targets if each.verdict == "inconsistent"]) or about
+        )
     model = say.term("model", candidate.models[0].model) if candidate.models else say("summary.a_model")
     teaches = say(f"verdict.{candidate.verdict}.answer", about=about, model=model)
     exposure = candidate.disclosure.result if candidate.disclosure else "inconclusive"

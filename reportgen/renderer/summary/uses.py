@@ -46,7 +46,9 @@ def uses(say: Wording, record: Record, candidate: Candidate) -> Uses:
         if finding.target not in by_verdict["inconsistent"]:
             by_kind[_kind(finding)].append(finding)
     groups = list(dict.fromkeys(_group(say, each) for each in by_kind["group"]))
+    exposing = candidate.disclosure and candidate.disclosure.result != "none-found"
     unfit = [
+        *([say("uses.exposing")] if exposing else []),
         *([say("uses.undecided")] if candidate.decision in (None, "undecided") else []),
         *line("inconsistent", by_verdict["inconsistent"]),
         *_links(say, by_kind["link"]),

@@ -85,7 +85,7 @@ def test_a_table_that_gives_people_away_is_withheld_for_that_whatever_it_teaches
 def test_an_accepted_finding_is_said_to_be_so():
     found = [finding("copied", cause="exact", share=0.02, accepted=True)]
     text = summary(changed(candidate(reason="agrees", findings=found), decision="release-with-limits"))
-    assert "The author has accepted 1 finding." in text
+    assert "The author has accepted 1 finding: Copied" in text
     assert "\n- Accepted: " in text
     assert "found no real people" not in text.splitlines()[1]
 
@@ -174,7 +174,7 @@ def test_a_ranking_says_which_table_to_release():
 def test_a_ranking_without_a_pass_says_so(reason, decision):
     first, why, _ = advice(candidate("a", reason=reason), candidate("b", reason=reason))
     assert first == f"Decision: {decision}"
-    assert why.startswith("None of the 2 tables passes")
+    assert why.startswith("No table passes")
 
 
 def test_each_table_has_its_own_ties_and_none_without_a_figure():

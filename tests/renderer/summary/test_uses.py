@@ -1,5 +1,6 @@
 import pytest
 
+from reportgen.record.disclosure import Disclosure
 from reportgen.renderer.summary.uses import column_table, uses
 from reportgen.renderer.text.names import unmark
 from reportgen.renderer.text.wording import wording
@@ -70,3 +71,10 @@ def test_every_column_has_a_line_with_its_verdict_or_why_it_has_none():
     assert lines["region"] == ("Not tested", "too few values", "")
     assert lines["hours"] == ("Nothing to learn", "", "")
     assert lines["customer_id"] == ("Not tested", "identifier", "")
+
+
+def test_accepting_a_disclosure_still_limits_who_may_have_the_table():
+    accepted = changed(
+        candidate(reason="agrees"), decision="release-with-limits", disclosure=Disclosure(result="found")
+    )
+    assert listed(record(accepted))[1][0].startswith("Sharing with anyone")
