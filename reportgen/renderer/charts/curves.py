@@ -79,7 +79,7 @@ def distribution(say: Wording, shares: Distribution) -> Chart:
     title = say(
         "curves.shares",
         feature=feature,
-        where=bin_text(say, widest, shares.bins),
+        where=bin_text(say, widest),
         real=numbers.percent(real),
         synthetic=numbers.percent(synthetic),
     )

@@ -59,12 +59,25 @@ def link_map(say: Wording, record: Record, candidate: Candidate) -> Chart:
 
 
 def _sound_links(record: Record, candidate: Candidate) -> Cells:
-    """What the real models rely on. Under a target that failed or was not judged, that is not called kept."""
-    judged = {each.name for each in candidate.targets if each.verdict in ("consistent", "partial")}
-    noise_only = {each.name for each in candidate.targets if each.reason == "no-signal"}
-    least = record.procedure.thresholds.reliance_share
-    links = [(each.target, each.feature) for each in candidate.reliance if each.real >= least]
-    cells = {link: "kept" if link[0] in judged else "unjudged" for link in links if link[0] not in noise_only}
+    """The links without a finding.
+
+    A forest also leans a little on noise, so a link must be one that both models use alike. Under a target
+    that could not be judged it is not called kept, and nor are the others of a target that agrees too little.
+    """
+    results = {each.name: each for each in candidate.targets}
+    least, alike = (
+        record.procedure.thresholds.reliance_share,
+        record.procedure.rules.get("importances.related", 0),
+    )
+    cells = {}
+    for each in candidate.reliance:
+        result = results[each.target]
+        if each.real < least or result.reason == "no-signal":
+            continue
+        if (each.correlation or 0) >= alike:
+            cells[each.target, each.feature] = "unjudged" if result.verdict == "inconclusive" else "kept"
+        elif result.reason == "low-agreement":
+            cells[each.target, each.feature] = "unjudged"
     return cells | {(each.name, twin): "kept" for each in record.targets for twin in each.twins}
 
 

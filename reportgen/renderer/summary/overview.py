@@ -62,7 +62,7 @@ def overview(say: Wording, record: Record) -> Overview:
         ),
         causes=causes(say, candidate),
         findings=[finding_line(say, record, candidate, each) for each in shown],
-        further_findings=len(standing) - len(shown),
+        further_findings=len(standing) - len(shown) if shown else 0,
         accepted=[finding_line(say, record, candidate, each) for each in candidate.findings if each.accepted],
         uses=uses(say, record, candidate),
         scope=[(say(key), text) for key, text in _scope(say, record, candidate).items() if text],

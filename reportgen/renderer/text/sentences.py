@@ -1,6 +1,5 @@
 """A finding in plain words: what it is, how large, where, and what to do about it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reportgen.record.audit import Candidate, Record
@@ -58,8 +57,7 @@ def remedy(say: Wording, record: Record, finding: Finding) -> str:
     return say.first(forms, **_placeholders(say, record, finding))
 
 
-def bin_text(say: Wording, shown: Bin | None, among: Sequence[Bin] = ()) -> str:
-    """`among` are its column's bins. A range that starts at a single value's bin lies over that value."""
+def bin_text(say: Wording, shown: Bin | None) -> str:
     if shown is None:
         return say("bin.other")
     if shown.withheld:
@@ -69,7 +67,7 @@ def bin_text(say: Wording, shown: Bin | None, among: Sequence[Bin] = ()) -> str:
     low, high = (numbers.brief(edge) if isinstance(edge, float) else edge for edge in (shown.low, shown.high))
     if shown.kind == "value" and low:
         return low
-    if Bin(kind="value", low=shown.low) in among:
+    if shown.over:
         return say("bin.over_to" if high else "bin.over", low=low, high=high)
     if low or high:
         return say("bin.between" if low and high else "bin.from" if low else "bin.under", low=low, high=high)
@@ -120,8 +118,8 @@ def _widest_contrast(say: Wording, record: Record, curve: Curve) -> str:
     outcome = say("finding.one_class") if curve.outcome is None else say.name(curve.outcome)
     return say(
         "finding.contrast",
-        first=bin_text(say, curve.bins[first], curve.bins),
-        second=bin_text(say, curve.bins[second], curve.bins),
+        first=bin_text(say, curve.bins[first]),
+        second=bin_text(say, curve.bins[second]),
         what=say("finding.prediction") if regression else say("finding.chance_of", outcome=outcome),
         real=say("figure.range", low=show(curve.real[first]), high=show(curve.real[second])),
         synthetic=say("figure.range", low=show(curve.synthetic[first]), high=show(curve.synthetic[second])),

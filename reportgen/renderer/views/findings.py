@@ -1,4 +1,4 @@
-"""The findings that follow those of page one."""
+"""The gravest findings, each with what to do about it."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from reportgen.renderer.summary.overview import on_page_one
 from reportgen.renderer.text.sentences import FindingLine, finding_line
 from reportgen.renderer.text.wording import Wording
 
-_ALONE, _AMONG_SEVERAL = 5, 3
+_ALONE, _AMONG_SEVERAL = 6, 3
 
 
 class Listed(NamedTuple):
@@ -25,14 +25,14 @@ class View:
 
 
 def listed(record: Record, candidate: Candidate) -> Listed:
-    """Where each finding stands, so that none is left out. One of several candidates has its own list."""
-    if len(record.candidates) > 1:
-        accepted_first = sorted(candidate.findings, key=lambda each: not each.accepted)
-        room = _AMONG_SEVERAL + sum(each.accepted for each in candidate.findings)
-        return Listed(accepted_first[:room], accepted_first[room:])
-    first = on_page_one(record, candidate)
-    rest = [each for each in candidate.findings if not each.accepted and each not in first]
-    return Listed(rest[:_ALONE], rest[_ALONE:])
+    """Where each finding stands, so that none is left out. Those of page one come again, with their steps."""
+    room = _ALONE if len(record.candidates) == 1 else _AMONG_SEVERAL
+    first = [*on_page_one(record, candidate), *(each for each in candidate.findings if each.accepted)]
+    first += [each for each in candidate.findings if each not in first][: max(0, room - len(first))]
+    return Listed(
+        [each for each in candidate.findings if each in first],
+        [each for each in candidate.findings if each not in first],
+    )
 
 
 def of_candidate(say: Wording, record: Record, candidate: Candidate) -> View:

@@ -225,3 +225,16 @@ def test_a_labels_line_passes_no_other_point():
     frame, point, neighbour = labels.Box(0, 0, 200, 12), (100.0, 6.0), (107.0, 6.0)
     assert labels.Placer(frame, [point, neighbour, (93.0, 6.0)], []).place(point, 30, needed=False) is None
     assert labels.Placer(frame, [point, neighbour], []).place(point, 30, needed=True).align == "right"
+
+
+def test_reliance_on_noise_is_no_link():
+    audited = records.whole(faults=[])
+    audited = changed(audited, procedure=changed(audited.procedure, rules={"importances.related": 0.45}))
+    rows = [
+        changed(each, correlation=0.9 if each.feature == "age" else 0.1)
+        for each in audited.candidates[0].reliance
+    ]
+    assert marks(links.link_map(SAY, audited, changed(audited.candidates[0], reliance=rows)), "kept") == {
+        (2, 0),
+        (2, 1),
+    }

@@ -48,7 +48,7 @@ def test_it_has_page_numbers_bookmarks_and_searchable_charts(pango):
     assert f"2 / {len(reader.pages)}" in text(reader.pages[1])
     assert "Importance with real data" in text(reader.pages[1])
     bookmarks = [each.title for each in reader.outline[1] if not isinstance(each, list)]
-    assert bookmarks[:2] == ["Decision: Release with limits", "1 Feature importances"]
+    assert bookmarks[:2] == ["Decision: Release with limits", "1 Findings, and what to do"]
 
 
 @pytest.mark.parametrize(("shape", "most"), [("flawed", 8), ("awkward", 12)])

@@ -72,6 +72,7 @@ def test_vast_odds_are_not_spelled_out(odds, shown):
     [
         (Bin(kind="value", low=0.0), "0"),
         (Bin(kind="range", low=0.0, high=5.0), "0 至不足 5"),
+        (Bin(kind="range", low=0.0, high=5.0, over=True), "高于 0 且不足 5"),
         (Bin(kind="category", label="category 3", withheld=3), "类别 3"),
     ],
 )
