@@ -122,7 +122,7 @@ def _bin_ticks(say: Wording, bins: Sequence[Bin], pitch: float) -> list[tuple[fl
     """Named bins first, so that they win the room; then the edges between ranges, evenly thinned."""
     ranges = [(i, each) for i, each in enumerate(bins) if each.kind == "range"]
     values = [each.low for each in bins if each.kind == "value"]
-    edges = [(i - 0.5, each.low) for i, each in ranges if each.low not in (None, *values)]
+    edges = [(i - 0.5, each.low) for i, each in ranges if each.low is not None and each.low not in values]
     labelled = [(at, edge if isinstance(edge, str) else numbers.brief(edge)) for at, edge in edges]
     labelled = [(at, canvas.fit(say, text, 90)) for at, text in labelled]
     step = int(canvas.tick_room(labelled) // pitch) + 1

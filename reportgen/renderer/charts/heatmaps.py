@@ -26,7 +26,7 @@ _SHIFT = [canvas.REAL, "#f4f5f7", "#dd8026"]
 
 
 def reliance_shifts(say: Wording, candidates: Sequence[Candidate]) -> Chart:
-    entries = candidates[:_CANDIDATES]
+    entries = list(candidates[:_CANDIDATES])
     findings = [selection.flagged(entry) for entry in entries]
     counts = Counter(feature for found in findings for feature in found)
     by_weight = [each.feature for each in sorted(entries[0].reliance, key=lambda each: -each.real)]

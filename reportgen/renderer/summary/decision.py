@@ -87,7 +87,8 @@ def _on_targets(say: Wording, record: Record, candidate: Candidate, concerned: l
     """`concerned` are the targets that have the table's verdict, for its reason."""
     own = selection.for_target(candidate, concerned[0]) if concerned else candidate
     reason, limits = candidate.reason, record.procedure.thresholds
-    faults = selection.faults(own)
+    # A declared analysis can fault a table through a column that is no target.
+    faults = selection.faults(own) or selection.faults(candidate)
     linked = [each for each in faults if selection.is_link(each)]
     if reason == "reversed":
         linked = [each for each in linked if each.code == "reversed"]

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import get_args
 
+from reportgen.record.analyses import AnalysisCode
 from reportgen.record.audit import Candidate, Record
 from reportgen.record.findings import Finding
 from reportgen.renderer import selection
@@ -52,9 +54,10 @@ def uses(say: Wording, record: Record, candidate: Candidate) -> Uses:
         *([say("uses.undecided")] if candidate.decision in (None, "undecided") else []),
         *line("inconsistent", by_verdict["inconsistent"]),
         *_links(say, by_kind["link"]),
+        *line("analyses", (each.target for each in by_kind["analyses"])),
         *line("drivers", (each.target for each in by_kind["drivers"])),
         *([say("uses.groups", groups=_clauses(say, groups, _GROUPS))] if groups else []),
-        *line("values", (name for each in by_kind["values"] for name in _named(each) or [each.target])),
+        *line("values", (name for each in by_kind["values"] for name in _named(each) or _columns(each))),
         *line("inconclusive", [*by_verdict["inconclusive"], *record.skipped_targets]),
         say("uses.privacy" if record.whole_table else "uses.other_columns"),
     ]
@@ -69,8 +72,8 @@ def column_table(say: Wording, record: Record, candidate: Candidate) -> Table:
         links[column][state].append(other)
     own: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for finding in selection.faults(candidate):
-        for column in [] if selection.is_link(finding) else _columns(finding):
-            own[column][say(f"finding.{finding.code}.label")] += _particulars(say, finding, column)
+        for name in [] if selection.is_link(finding) else _columns(finding):
+            own[name][say(f"finding.{finding.code}.label")] += _particulars(say, finding, name)
     twins = {each.name: each.twins for each in record.targets}
 
     rows = []
@@ -108,6 +111,8 @@ def column_table(say: Wording, record: Record, candidate: Candidate) -> Table:
 def _kind(finding: Finding) -> str:
     if selection.is_group(finding):
         return "group"
+    if finding.code in get_args(AnalysisCode):
+        return "analyses"
     if finding.target is None or finding.code in _ON_A_TARGETS_VALUES:
         return "values"
     return "link" if finding.feature else "drivers"

@@ -72,7 +72,8 @@ def _figures(say: Wording, record: Record, candidates: list[Candidate]) -> Table
     compared = [(each, found) for each in candidates if (found := selection.main_comparison(each))]
     if not compared:
         return None
-    rows, scorer = [], ""
+    rows: list[tuple[Cell | str, ...]] = []
+    scorer = ""
     for candidate, comparison in compared:
         score = Cell(DASH)
         for first in [each for model in candidate.models for each in model.scores][:1]:

@@ -127,7 +127,7 @@ def _features(say: Wording, record: Record, candidate: Candidate, main: Comparis
     findings = selection.flagged(candidate)
     shown = [by_feature[name] for name in selection.foremost(list(by_feature), list(findings), _FEATURES)]
     show = numbers.alike([value for each in shown for value in (each.real, each.synthetic)])
-    rows = []
+    rows: list[tuple[Cell | str, ...]] = []
     for each in shown:
         finding, reliance = findings.get(each.feature), selection.reliance_on(candidate, each.feature)
         shares = (reliance.real, reliance.synthetic) if reliance else (None, None)

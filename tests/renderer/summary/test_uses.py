@@ -31,6 +31,7 @@ def test_a_column_at_either_end_of_a_faulty_link_is_not_plainly_fit():
     ("found", "limit"),
     [
         (finding("impossible-combination", "age", target=None, names=["plan"]), "values of age and plan"),
+        (finding("term-reversed", "age", target="hours"), "declared analysis of hours"),
         (finding("target-shift"), "values of income"),
         (finding("effects-shrunk"), "how well income can be predicted"),
         (finding("interaction", "age", names=["plan"]), "how income depends on age and plan"),

@@ -16,6 +16,7 @@ from reportgen.record.findings import FindingCode, Severity
 from reportgen.record.importances import Method, Tuning
 from reportgen.record.inputs import Kind, LeftOut, Mismatch, Unusable
 from reportgen.renderer.text.wording import LANGUAGES, _flatten, wording
+from reportgen.rules import all_rules
 
 ENGLISH = wording("en").entries
 CODED_KEYS = [
@@ -78,7 +79,7 @@ def test_every_key_that_is_spelled_out_in_the_code_exists():
     pattern = re.compile(rf'(?<!attribute=)"((?:{groups})\.[\w.-]*[a-z])"')
     used = {key for path in sources for key in pattern.findall(path.read_text(encoding="utf-8"))}
     assert len(used) > 100
-    assert used - {"card.md", "scatter.png"} <= set(ENGLISH)
+    assert used - {"card.md", "scatter.png", *all_rules()} <= set(ENGLISH)
 
 
 def test_chinese_has_the_terms_of_the_field_and_no_english_sentence():
