@@ -28,11 +28,9 @@ TAIL_VALUES = 100
 RARE_ROWS = 5
 
 # A combination is ruled out when unrelated columns would give it this many units, and the real table has
-# under one in that many. The clear ones are also tried by themselves.
+# under one in that many.
 MIN_EXPECTED = 5
 RARITY = 20
-CLEAR_EXPECTED = 30
-CLEAR_RARITY = 200
 # A tie predicts a column with at most this share of the error of guessing.
 TIE_ERROR = 0.05
 # It holds between real values too if its rank correlation is this high or, for categories, if it changes at

@@ -81,21 +81,20 @@ def _crossed(cells: Rows, down: int, across: int) -> tuple[Rows, Floats]:
 def _ruled_out_rows(
     real: Sample, ours: Rows, synthetic: Sample, theirs: Rows, counts: Rows, expected: Floats, pairs: int
 ) -> Mask | None:
-    """Try all the cells that real rows avoid, then the clearest of them, then the worst one."""
-    avoided = (expected >= rules.MIN_EXPECTED * real.unit_size) & (counts * rules.RARITY <= expected)
+    """Try all the cells that real rows avoid together, then the worst one."""
+    likely = expected >= rules.MIN_EXPECTED * real.unit_size
+    avoided = likely & (counts * rules.RARITY <= expected)
     shares = np.bincount(theirs, synthetic.weights, len(counts)) / len(theirs) * avoided
     if shares.sum() < rules.MIN_SHARE:
         return None
-    worst = np.arange(len(counts)) == np.argmax(shares - rules.NEVER_ODDS * counts / len(ours))
-    others = real.others_alike(ours)
-    for cells, rarity, tries in (
-        (expected >= rules.MIN_EXPECTED * real.unit_size, rules.RARITY, 1),
-        (expected >= rules.CLEAR_EXPECTED * real.unit_size, rules.CLEAR_RARITY, 1),
-        (worst & avoided, rules.RARITY, int(avoided.sum())),
+    worst = np.argmax(shares - rules.NEVER_ODDS * counts / len(ours))
+    # Each real row is judged as a fresh one would be: by the rows of the others.
+    alone = likely[ours] & (real.others_alike(ours) * rules.RARITY <= expected[ours])
+    for usual, seen, tries in (
+        (alone, avoided[theirs], 1),
+        (alone & (ours == worst), avoided[theirs] & (theirs == worst), int(avoided.sum())),
     ):
-        usual = cells[ours] & (others * rarity <= expected[ours])
-        seen = (cells & (counts * rarity <= expected))[theirs]
-        if has_excess(real, usual, synthetic, seen, 3 * tries * pairs, rules.NEVER_ODDS):
+        if has_excess(real, usual, synthetic, seen, 2 * tries * pairs, rules.NEVER_ODDS):
             return seen
     return None
 
@@ -110,7 +109,8 @@ def _described(study: Study, synthetic: Sample, pair: Pair, rows: Mask) -> Breac
     )
     counts, expected = _crossed(ours, len(down) + 1, len(across) + 1)
     breaking = np.bincount(theirs[rows], minlength=len(counts))
-    for cell in np.argsort(-breaking)[: np.count_nonzero(breaking)]:
+    clarity = breaking / len(theirs) - rules.NEVER_ODDS * counts / len(ours)
+    for cell in sorted(np.flatnonzero(breaking), key=lambda cell: -clarity[cell]):
         one, other = divmod(int(cell), len(across) + 1)
         named = (
             one < len(down) and other < len(across) and "other" not in (down[one].kind, across[other].kind)
