@@ -105,7 +105,7 @@ def _analyse(study: Study, design: Design, table: Table, level: float) -> tuple[
         "verdict": _verdict(findings),
         "terms": list(terms.values()),
         "synthetic_rows": len(data.rows),
-        "widen": float(np.sqrt(1 + size)),
+        "widen": float(np.sqrt(1 + data.complete / real.data.complete)),
         "survival": survival_curves(study, design, real.data, data),
     }
     analysis = analysis.model_copy(update=figures)

@@ -18,7 +18,7 @@ from reportgen.tables.sampling import Floats, Rows, Sampling
 from reportgen.tables.table import Table
 
 INTERCEPT = "(Intercept)"
-MAX_CELLS = 15_000_000
+MAX_CELLS = 6_000_000
 
 Column = dict[Factor, int | None]
 """The factors whose product it is: each a number (None) or one category. The intercept has none."""
@@ -35,6 +35,8 @@ class Data:
     offset: Floats
     sampling: Sampling
     values: dict[Factor, Floats]
+    complete: int
+    """How many such rows the table has. Of a very large table, `rows` are a sample."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +129,8 @@ def data_for(study: Study, design: Design, table: Table) -> Data:
     if design.family == "poisson":
         usable.append(values[formula.outcome] >= 0)
     rows = np.flatnonzero(np.all(usable, axis=0))
-    if len(rows) * len(design.columns) > MAX_CELLS:
+    complete = len(rows)
+    if complete * len(design.columns) > MAX_CELLS:
         most = MAX_CELLS // len(design.columns)
         rows = np.sort(rows[sample_rows(len(rows), most, study.generator("analyses"))])
     values = {factor: each[rows] for factor, each in values.items()}
@@ -136,4 +139,4 @@ def data_for(study: Study, design: Design, table: Table) -> Data:
         for factor, level in column.items():
             x[:, place] *= values[factor] if level is None else values[factor] == level
     time, offset = (values[each] if each else np.zeros(len(rows)) for each in (formula.time, formula.offset))
-    return Data(rows, x, values[formula.outcome], time, offset, table.sampling.take(rows), values)
+    return Data(rows, x, values[formula.outcome], time, offset, table.sampling.take(rows), values, complete)

@@ -129,3 +129,9 @@ def test_survival_is_kaplan_meiers_with_enough_events_in_each_step():
     expected = stats.ecdf(stats.CensoredData.right_censored(group.days, group.died == 0)).sf
     assert curve.real == pytest.approx(expected.evaluate(curve.times), abs=6e-4)
     assert pd.cut(group.days[group.died == 1], [0, *curve.times]).value_counts().min() >= 40
+
+
+def test_the_widening_goes_by_all_rows_although_a_large_table_is_sampled(monkeypatch):
+    monkeypatch.setattr("reportgen.evaluator.checks.analyses.design.MAX_CELLS", 3000)
+    analysis, _ = analyse(REAL, patients(2, 4500), "y ~ age")
+    assert (analysis.synthetic_rows, analysis.widen) == (1500, 2)
