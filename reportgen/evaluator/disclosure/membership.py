@@ -10,7 +10,13 @@ import numpy as np
 from scipy import special
 
 from reportgen.evaluator.disclosure.chance import Z_95, share_metric, variance_of_mean
-from reportgen.evaluator.disclosure.people import count_people, first_rows, in_first_half
+from reportgen.evaluator.disclosure.people import (
+    count_people,
+    first_rows,
+    has_subjects,
+    in_first_half,
+    people_of,
+)
 from reportgen.evaluator.disclosure.space import Neighbours, Points, Space
 from reportgen.evaluator.study.keys import Keys, row_keys
 from reportgen.evaluator.study.seeds import sample_rows
@@ -87,8 +93,8 @@ class MembershipCheck:
         # No one is compared with their own rows, nor with a second entry of the same row.
         owners: Keys = row_keys(study, real, space.variables)
         own = np.concatenate([owners[members], row_keys(study, holdout, space.variables)[others]])
-        if real.sampling.clusters is not None:
-            owners = real.sampling.clusters.astype(np.uint64)
+        if has_subjects(study, real):
+            owners = people_of(study, real).astype(np.uint64)
             own[: len(members)] = owners[members]
         first_half = in_first_half(study)
         halves = [

@@ -32,12 +32,13 @@ def count_people(study: Study, table: Table) -> int:
 
 @once
 def in_first_half(study: Study) -> Mask:
-    """Splits the real rows at random, by person or stretch of time."""
-    sampling = study.real.sampling
-    order = sampling.shuffled(np.arange(len(study.real)), study.generator("disclosure halves"))
-    first = np.zeros(len(order), bool)
-    first[order[: sampling.boundary(order, len(order) // 2)]] = True
-    return first
+    """Splits the real people at random, so that each half is other people to the other.
+
+    Stretches of time are split too, since a generator is meant to know what each period was like.
+    """
+    people = people_of(study, study.real)
+    places = study.generator("disclosure halves").permutation(people.max() + 1)
+    return places[people] % 2 == 0
 
 
 def holders(values: Rows, people: Rows, count: int) -> Rows:

@@ -134,3 +134,12 @@ def test_a_sensitive_column_that_the_table_lacks_is_not_assessed():
 def test_bad_columns_are_refused(options, says):
     with pytest.raises(reportgen.InputError, match=says):
         checked(REAL, FRESH, **options)
+
+
+@pytest.mark.parametrize(("known", "kept"), [([*KNOWN, "a"], 90), (KNOWN, 1500)], ids=["few", "little more"])
+def test_a_sure_but_small_gain_is_no_finding(known, kept):
+    real, synthetic = survey(0, 3000), survey(1, 3000)
+    synthetic.loc[: kept - 1, known] = real.loc[: kept - 1, known]
+    found = checked(real, synthetic, survey(2, 3000), known=known)
+    figure = found.outsider.uniques.at_equal_size
+    assert ("replicated-uniques" in found.codes, figure.low > figure.ceiling + 0.02) == (False, True)

@@ -145,3 +145,12 @@ def test_a_blanked_or_dropped_column_is_no_leak(cells):
     real, synthetic = leaking("name", 0)
     assert checked(real, synthetic.assign(name=cells)).result == "none-found"
     assert checked(real, FRESH).result == "none-found"
+
+
+@pytest.mark.parametrize(("reused", "result"), [(1300, "none-found"), (1600, "found")])
+def test_where_people_share_values_a_few_more_matches_do_not_matter(reused, result):
+    names = np.array(words(np.random.default_rng(0), 5500))
+    # 2,000 people have a name of their own, and 1,000 share one.
+    real = table(0, 3000).assign(who=np.append(names[:2500], names[2000:2500]))
+    synthetic = table(1, 3000).assign(who=np.append(names[:reused], names[2500 + reused :]))
+    assert checked(real, synthetic, exclude="who").result == result

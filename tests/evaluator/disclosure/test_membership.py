@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
+from scipy.signal import lfilter
 from scipy.spatial.distance import cdist
 from sklearn.metrics import roc_auc_score
 
@@ -87,3 +88,11 @@ def test_a_few_members_can_be_picked_out_while_the_auc_stays_low():
 @pytest.mark.parametrize("rows", [300, 8000])
 def test_a_holdout_from_other_times_is_no_leak(change, rows):
     assert checked(REAL, wide(1, rows), change(HOLDOUT)).result == "none-found"
+
+
+def test_other_rows_of_the_same_period_are_no_leak_beside_a_later_holdout():
+    rng = np.random.default_rng(0)
+    series = pd.DataFrame(lfilter([1], [1, -0.97], rng.normal(size=(3000, 12)), axis=0), columns=REAL.columns)
+    series["when"] = pd.date_range("2020-01-01", periods=3000, freq="h")
+    earlier, first = series[:2000], rng.random(2000) < 0.5
+    assert checked(earlier[first], earlier[~first], series[2000:], time="when").result == "none-found"

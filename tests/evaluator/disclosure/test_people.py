@@ -110,3 +110,10 @@ def test_new_outcomes_on_the_same_grid_are_no_copies(outcome):
 
     assert checked(grid(0), grid(1), independent_rows=True).result == "none-found"
     assert checked(grid(0), grid(0), independent_rows=True).result == "found"
+
+
+def test_a_table_of_only_common_rows_is_no_copy():
+    real = coarse(0, 2000, 1.5)
+    common = real[real.groupby(list(real)).y.transform("size") >= 4]
+    found = checked(real, common.sample(2000, replace=True, random_state=0))
+    assert (found.result, found.copies.exact.value) == ("none-found", 1)
