@@ -11,9 +11,6 @@ from reportgen.renderer.charts.canvas import Chart, Swatch
 from reportgen.renderer.text import numbers
 from reportgen.renderer.text.wording import Wording
 
-# Odds beyond this factor are near certainties, and would squeeze all others together.
-_LARGEST_ODDS = 1000
-
 
 def forest(say: Wording, sizes: Sequence[EffectSize], flagged: Sequence[str]) -> Chart:
     unit, target = sizes[0].unit, say.name(sizes[0].target, 28)
@@ -21,7 +18,7 @@ def forest(say: Wording, sizes: Sequence[EffectSize], flagged: Sequence[str]) ->
         [[(each.low, each.value, each.high) for each in (size.real, size.synthetic)] for size in sizes], float
     )
     if unit == "odds":
-        ends = np.log10(ends.clip(1 / _LARGEST_ODDS, _LARGEST_ODDS))
+        ends = np.log10(ends)
     low, high = canvas.padded(min(ends.min(), 0), max(ends.max(), 0))
     plot = canvas.rows_plot(say, [size.feature for size in sizes], 15, flagged, least=90)
     plot.axes.set_xlim(low, high)

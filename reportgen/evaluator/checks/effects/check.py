@@ -10,7 +10,8 @@ from reportgen.evaluator.checks.effects.figures import effects_of, figures_of
 from reportgen.evaluator.checks.effects.outcome import Outcome, outcomes_of
 from reportgen.evaluator.checks.leaks import leaks
 from reportgen.evaluator.study.study import Study
-from reportgen.record.findings import Finding
+from reportgen.record.effects import GROUP_CODES
+from reportgen.record.findings import FEATURE_CODES, Finding
 from reportgen.tables.question import Question
 from reportgen.tables.table import Table
 
@@ -39,7 +40,7 @@ def check_effects(study: Study, table: Table) -> Result:
             findings += _one_each(_column_findings(_outcomes(design, question, [name])))
         outcomes = _outcomes(design, question, [name for name in question.names if name not in leaking])
         if outcomes:
-            found = _findings(outcomes)
+            found = _one_each(_findings(outcomes))
             findings += found
             figures.append(figures_of(outcomes, found))
     return Result(findings, {"effects": effects_of(design, features, figures)})
@@ -57,29 +58,33 @@ def _column_findings(outcomes: list[Outcome]) -> list[Finding]:
 
 def _findings(outcomes: list[Outcome]) -> list[Finding]:
     """One fault disturbs many statistics, so the vaguer ones count only if nothing else is found."""
-    findings, smoothed = [], []
+    findings: list[Finding] = []
+    smoothed: list[Finding] = []
     for outcome in outcomes:
         damaged, in_real_only, rest = groups.effects_within(outcome)
-        findings += [*damaged, *_in_all_rows(rest)]
+        findings += [*damaged, *_in_all_rows(rest), *further.many_level_findings(rest)]
         smoothed += in_real_only
-    if any(finding.code in ("lost", "effects-shrunk") for finding in findings) and (
-        gone := overall.gone_finding(outcomes)
-    ):
-        return _one_each([gone, *(finding for finding in findings if finding.code == "lost")])
-    noise = overall.noise_finding(outcomes[0])
-    if noise and noise.code == "too-predictable":
-        findings.insert(0, noise)
-    for outcome in outcomes:
-        findings += further.many_level_findings(outcome)
-        named = [group for group in groups.judged_groups(outcome) if group.column in outcome.design.subgroups]
-        findings += groups.outcome_findings(outcome, named)
-    for outcome in outcomes:
-        if all(finding.code == "distorted" for finding in findings):
-            findings += further.interaction_findings(outcome)
-    findings = findings or smoothed
-    for outcome in outcomes:
-        findings = findings or groups.outcome_findings(outcome, groups.judged_groups(outcome))
-    return _one_each(findings or ([noise] if noise else []))
+    if _having(findings, "lost", "effects-shrunk") and (gone := overall.gone_finding(outcomes)):
+        return [gone, *_having(findings, "lost")]
+    if _having(findings, "reversed"):
+        # The blind prediction has next to nothing of a reversed effect, so its slopes mislead.
+        findings = [finding for finding in findings if finding.feature]
+    noise = overall.noise_findings(outcomes[0])
+    findings = [*_having(noise, "too-predictable"), *findings]
+    if not _having(findings, "too-predictable", "effects-sharpened", "group-effects"):
+        blamed = {finding.feature for finding in findings if finding.code != "distorted"}
+        findings += [each for outcome in outcomes for each in further.interaction_findings(outcome, blamed)]
+    named = outcomes[0].design.subgroups
+    findings = [*(findings or smoothed), *_group_outcomes(outcomes, named)]
+    return findings or _group_outcomes(outcomes, outcomes[0].question.names) or noise
+
+
+def _having(findings: list[Finding], *codes: str) -> list[Finding]:
+    return [finding for finding in findings if finding.code in codes]
+
+
+def _group_outcomes(outcomes: list[Outcome], names: list[str]) -> list[Finding]:
+    return [finding for outcome in outcomes for finding in groups.outcome_findings(outcome, names)]
 
 
 def _in_all_rows(outcome: Outcome) -> list[Finding]:
@@ -88,9 +93,6 @@ def _in_all_rows(outcome: Outcome) -> list[Finding]:
     outcome = columns.holding(outcome, suspects)
     strength = overall.strength_finding(outcome) if overall.strength_differs(outcome) else None
     in_columns = columns.column_findings(outcome, suspects)
-    if any(finding.code == "reversed" for finding in in_columns):
-        # The blind prediction has next to nothing of a reversed effect, so its slopes mislead.
-        return in_columns
     if strength and in_columns:
         kept = strength.synthetic or 0.0
         if not overall.shared_by_others(outcome, outcome.design.columns[in_columns[0].feature or ""], kept):
@@ -103,9 +105,9 @@ def _one_each(findings: list[Finding]) -> list[Finding]:
     """The classes of a target share their faults. A column or group keeps its most serious finding."""
     kept: dict[object, Finding] = {}
     for finding in sorted(findings, key=lambda finding: finding.severity != "critical"):
-        of_group = finding.code.startswith("group") and finding.where
-        kept.setdefault(
-            (finding.feature, finding.code, of_group) if of_group else finding.feature or finding.code,
-            finding,
-        )
+        if finding.code in FEATURE_CODES:
+            kept.setdefault(finding.feature, finding)
+        else:
+            group = (finding.feature, finding.where) if finding.code in GROUP_CODES else None
+            kept.setdefault((finding.code, group), finding)
     return list(kept.values())

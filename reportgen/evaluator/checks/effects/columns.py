@@ -98,8 +98,9 @@ def _in_strength(curves: Curves, least: float) -> Fault | None:
     measured = curves.change(contrast)
     # Noise lengthens the curve that gives the direction, and so shortens the other's share of it.
     swell = stronger @ curves.heights @ contrast / size
-    sizes = curves.heights @ contrast * (stronger / swell + weaker * swell)
-    code: FindingCode | None = Change(*sizes, measured.real_error, measured.synthetic_error).kind(least)
+    scales = stronger / swell + weaker * swell
+    errors = np.array([measured.real_error, measured.synthetic_error]) * np.maximum(scales, 1)
+    code: FindingCode | None = Change(*curves.heights @ contrast * scales, *errors).kind(least)
     if code is None:
         return None
     if code in ("lost", "spurious") and curves.size(weaker) > max(size / rules.EFFECT_FACTOR, least):

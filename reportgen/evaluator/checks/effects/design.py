@@ -164,16 +164,21 @@ def normal_scores(values: Floats, real: Floats) -> Floats:
     return np.where(np.isnan(values), np.nan, scored)
 
 
+def _nearest(values: Floats, real: Floats) -> Floats:
+    distinct = np.unique(real[~np.isnan(real)])
+    nearest = distinct[np.searchsorted(distinct[:-1] / 2 + distinct[1:] / 2, values)]
+    return np.where(np.isnan(values), np.nan, nearest)
+
+
 def _column(design: Design, variable: Variable) -> Column:
     values, pool = design.values(variable), design.pool
     real, missing = values[: pool.real_rows], np.isnan(values)
     if np.isnan(real).all():
         return Column(variable, np.empty((len(values), 0)), [])
-    if not variable.coded and np.array_equal(real, real.round(), equal_nan=True):
-        # A count that a generator leaves unrounded would straddle the edges of the ranges.
-        values = values.round()
+    # A value that a generator leaves unrounded belongs with the real value next to it.
+    placed = values if variable.coded else _nearest(values, real)
     groups = [
-        Group(variable.name, public.bin, public.holds(values), *_place(variable, public))
+        Group(variable.name, public.bin, public.holds(placed), *_place(variable, public))
         for public in _public_groups(design.study, variable)
     ]
     if variable.coded:
@@ -182,7 +187,7 @@ def _column(design: Design, variable: Variable) -> Column:
             indicators.pop(0)
         terms = np.array(indicators, np.float32).reshape(-1, len(values))
     else:
-        terms = _curve_terms(normal_scores(values, real), min(len(rows) for rows in design.rows))
+        terms = _curve_terms(normal_scores(placed, real), min(len(rows) for rows in design.rows))
         if missing.sum() >= rules.MIN_UNITS:
             terms = np.vstack([terms, missing.astype(np.float32)])
     units = tuple(min(pool.counts(group.rows)) for group in groups)

@@ -72,9 +72,10 @@ def _smallest_erased_group(outcome: Outcome) -> float | None:
     pool, centred = outcome.pool, outcome.centred(outcome.prediction[:, None])[:, 0]
     erased = outcome.y - pool.means(outcome.y)[0]
     covariance = pool.means(erased * centred)[0]
-    # In the synthetic rows of such a group, the outcome is unrelated to the prediction.
-    scores = np.where(pool.synthetic, outcome.spread, outcome.blind[0]) * centred
-    scores[pool.synthetic] *= np.sign(outcome.blind[0][pool.synthetic])
+    # In the synthetic rows of such a group, each has the outcome of some other row.
+    residuals, (real, synthetic) = outcome.blind[0], pool.sides
+    shuffled = residuals + np.roll(outcome.y, len(residuals) // 3) - outcome.y
+    scores = np.append(residuals[real], shuffled[synthetic]) * centred
     bar = _probably(outcome.critical(rules.GROUP_EFFECTS_SHARE, len(judged_groups(outcome))))
     if 2 * covariance < rules.MIN_DEVIATIONS_CHANGE * outcome.spread:
         return None
@@ -85,9 +86,10 @@ def _smallest_erased_group(outcome: Outcome) -> float | None:
 
 def _smallest_missing_group(pool: Pool, groups: int) -> float | None:
     """A group of n real units and no synthetic ones is about √n standard errors short, at equal sizes."""
-    bar = critical(rules.GROUP_SIZES_SHARE, groups) ** 2 / min(pool.counts())
-    units = pool.counts()[0]
-    share = max(_probably(np.sqrt(bar * units)) * np.sqrt(bar / units), rules.MIN_GROUP_SHARE)
+    bar, (units, theirs) = critical(rules.GROUP_SIZES_SHARE, groups), pool.counts()
+    # The fewest real units that make it sure, and the share that has more than those in most samples.
+    needed = np.ceil(bar**2 * max(units / theirs, 1))
+    share = max(special.gammaincinv(needed + 1, rules.POWER) / units, 1.5 * rules.MIN_GROUP_SHARE)
     return float(f"{share:.2g}") if groups and share < 0.5 else None
 
 

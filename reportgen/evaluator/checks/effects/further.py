@@ -1,5 +1,6 @@
 """Effects that a column's few terms cannot show: those of pairs of columns, and those of very many levels."""
 
+from collections.abc import Collection
 from itertools import combinations
 
 import numpy as np
@@ -21,9 +22,12 @@ PAIRED_COLUMNS_IN_WHOLE_TABLE = 4
 MANY_LEVELS = 20
 
 
-def interaction_findings(outcome: Outcome) -> list[Finding]:
-    """The surest pair of columns whose joint effect differs, if any does."""
-    pairs, products = _products(outcome)
+def interaction_findings(outcome: Outcome, blamed: Collection[str | None]) -> list[Finding]:
+    """The surest pair of columns whose joint effect differs.
+
+    A column in `blamed` has lost its pairs anyway, and other pairs may have grown to make up for it.
+    """
+    pairs, products = _products(outcome, blamed)
     if not pairs:
         return []
     weights = outcome.pool.weights
@@ -42,7 +46,7 @@ def interaction_findings(outcome: Outcome) -> list[Finding]:
         change = slope_change(outcome.fit(term, outcome.x[:, 1:]), spread=1)
         slope = np.average(outcome.blind[1], weights=weights * term**2)
         kind = change.kind(max(outcome.least_change, rules.MIN_OUTCOME_CHANGE * outcome.spread / slope))
-        if kind:
+        if kind and (not blamed or CAUSES[kind] == "weaker"):
             leading = at if at < len(pairs) else (sureness[:-1] * mix * np.sign(sureness[-1])).argmax()
             first, second = pairs[leading]
             return [
@@ -64,7 +68,7 @@ def _sizes(outcome: Outcome, change: Change) -> dict[str, float | str]:
     return {"real": real, "synthetic": synthetic, "unit": outcome.unit}
 
 
-def _products(outcome: Outcome) -> tuple[list[tuple[str, str]], Matrix]:
+def _products(outcome: Outcome, blamed: Collection[str | None]) -> tuple[list[tuple[str, str]], Matrix]:
     """For pairs of the strongest columns, the part of their product that no single column explains."""
     x, weights = outcome.x, outcome.pool.weights * outcome.blind[1]
     inverse = np.linalg.inv(gram(x, weights) + BLIND_PENALTY * np.eye(x.shape[1])).astype(np.float32)
@@ -76,7 +80,7 @@ def _products(outcome: Outcome) -> tuple[list[tuple[str, str]], Matrix]:
     strongest = [name for name in sorted(parts, key=spreads.__getitem__, reverse=True) if spreads[name]][
         :most
     ]
-    pairs = list(combinations(strongest, 2))
+    pairs = list(combinations([name for name in strongest if name not in blamed], 2))
     if not pairs:
         return [], x
     products = np.array([parts[a] * parts[b] / (spreads[a] * spreads[b]) for a, b in pairs])
@@ -124,5 +128,6 @@ def _level_means(outcome: Outcome, column: Variable) -> Floats:
         for each in (weights * outcome.blind[0], weights)
     )
     means = (sums.sum(axis=0) - sums) / (totals.sum(axis=0) - totals + BLIND_PENALTY)
-    means[:, -1] = 0
+    # The commonest levels have terms of their own, and missing cells are no level.
+    means[:, : _groups(outcome.design, column)] = means[:, -1] = 0
     return means[fold, codes]

@@ -1,6 +1,7 @@
 """Groups of rows, sought in every column: their size, their outcome, and the effects within them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy import special
@@ -22,7 +23,7 @@ MAX_TRIED = 6
 
 
 def _members(groups: Iterable[Group]) -> Matrix:
-    return np.array([group.rows for group in groups], np.float32).T
+    return np.array([group.rows for group in groups]).astype(np.float32).T
 
 
 def possible_groups(columns: list[Column]) -> int:
@@ -37,7 +38,8 @@ def missing_groups(design: Design, columns: list[Column]) -> list[Finding]:
         return []
     members, pool, findings = _members(groups), design.pool, []
     bar, shares = critical(rules.GROUP_SIZES_SHARE, possible_groups(columns)), pool.means(members)
-    small = (shares[0] >= rules.MIN_GROUP_SHARE) & (shares[1] < rules.GROUP_KEPT * shares[0])
+    expected = np.min([shares[0], *(each.means(members)[0] for each in _at_synthetic_classes(design))], axis=0)
+    small = (expected >= rules.MIN_GROUP_SHARE) & (shares[1] < rules.GROUP_KEPT * expected)
     groups, members, shares = (
         [groups[at] for at in np.flatnonzero(small)],
         members[:, small],
@@ -67,6 +69,17 @@ def missing_groups(design: Design, columns: list[Column]) -> list[Finding]:
     return findings
 
 
+def _at_synthetic_classes(design: Design) -> Iterator[Pool]:
+    """For each named target, the real rows reweighted to the synthetic classes. Groups go with a class."""
+    for question in design.study.questions_for(design.table):
+        if question.classes and not design.study.whole_table:
+            pool, codes = design.pool, np.nan_to_num(design.values(question.target), nan=-1).astype(np.intp) + 1
+            real, synthetic = (np.bincount(codes[side], pool.weights[side], codes.max() + 1) for side in pool.sides)
+            factors = np.where(pool.synthetic, 1, (synthetic / np.maximum(real, 1e-9))[codes])
+            if factors[pool.sides[0]].any():
+                yield replace(pool, weights=pool.weights * factors)
+
+
 def judged_groups(outcome: Outcome) -> list[Group]:
     """Levels, outer ranges and missing cells. Those of a column that the user named include all ranges."""
     named = outcome.design.subgroups
@@ -81,9 +94,10 @@ def judged_groups(outcome: Outcome) -> list[Group]:
 def _within(members: Matrix, values: Floats, weights: Floats) -> Matrix:
     """Rows by groups: the values around each group's mean, and 0 outside it."""
     totals = np.array([weights * values, weights], np.float32) @ members
-    deviations = np.subtract.outer(totals[0] / np.maximum(totals[1], 1e-9), values.astype(np.float32)).T
-    deviations *= members
-    return np.negative(deviations, out=deviations)
+    means = totals[0] / np.maximum(totals[1], 1e-9)
+    deviations = values.astype(np.float32) - means[:, None]
+    deviations *= members.T
+    return deviations.T
 
 
 def _surest(groups: list[Group], sureness: Floats, bar: float) -> list[Group]:
@@ -101,9 +115,10 @@ def effects_within(outcome: Outcome) -> tuple[list[Finding], list[Finding], Outc
     damaged: list[Finding] = []
     smoothed: list[Finding] = []
     bar = outcome.critical(rules.GROUP_EFFECTS_SHARE, len(groups))
+    members = _members(groups)
     while groups and len(damaged) < MAX_FAULTY_GROUPS:
         residuals, slopes = outcome.blind
-        within = _within(_members(groups), outcome.prediction, outcome.pool.weights * slopes)
+        within = _within(members, outcome.prediction, outcome.pool.weights * slopes)
         for group in _surest(groups, outcome.pool.difference(within, residuals), bar):
             finding, stands_out = _effects_finding(outcome, group) or (None, False)
             if finding and stands_out:
@@ -151,8 +166,9 @@ def _multiple(change: Change) -> dict[str, float | str]:
     return {"real": 1, "synthetic": round(change.kept, 2), "unit": "times"} if clear else {}
 
 
-def outcome_findings(outcome: Outcome, groups: list[Group]) -> list[Finding]:
-    """The surest group whose plain outcome is off, by more than it is in the other rows."""
+def outcome_findings(outcome: Outcome, names: list[str]) -> list[Finding]:
+    """The surest group of these columns whose plain outcome is off, by more than in the other rows."""
+    groups = [group for group in judged_groups(outcome) if group.column in names]
     if not groups:
         return []
     pool = outcome.pool

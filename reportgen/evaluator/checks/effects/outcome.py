@@ -25,12 +25,15 @@ from reportgen.tables.question import Question
 from reportgen.tables.sampling import Floats
 
 FOLDS = 5
+# Beyond this factor, odds say only that an outcome is all but certain.
+MAX_SHOWN_ODDS = 1000
 UNITS_PER_TERM = 10
 MIN_TERMS = 12
 MAX_TERMS = 120
 # Rarer classes are tested too when the target is named. In a whole table, each is a level of a feature.
 MAX_CLASSES = 20
 MAX_CLASSES_IN_WHOLE_TABLE = 3
+MAX_FEATURES_IN_WHOLE_TABLE = 100
 # In rows that show no effect. It steadies the predictions for rare levels.
 BLIND_PENALTY = 5.0
 
@@ -122,7 +125,8 @@ class Outcome:
 
     def shown(self, size: float) -> float:
         """A size on the scale of the coefficients, in `unit`."""
-        return float(f"{np.exp(np.clip(size, -20, 20)) if self.logistic else size / self.spread:.3g}")
+        limit = np.log(MAX_SHOWN_ODDS)
+        return float(f"{np.exp(np.clip(size, -limit, limit)) if self.logistic else size / self.spread:.3g}")
 
     def finding(self, code: FindingCode, critical: bool = False, **fields: Any) -> Finding:
         severity = "critical" if critical else "warning"
@@ -138,9 +142,14 @@ def outcomes_of(design: Design, question: Question, features: list[Column]) -> l
         return []
     labels, ys = [label for label, _ in columns], np.array([y for _, y in columns], float).T
     centred = ys - pool.weights @ ys / pool.weights.sum()
+    peers: float = len(design.study.questions) * len(labels)
+    if design.study.whole_table and len(features) > MAX_FEATURES_IN_WHOLE_TABLE:
+        # Those that are passed over still count as tests, since the data chose among them.
+        peers *= len(features) / MAX_FEATURES_IN_WHOLE_TABLE
+        by_table = np.hstack([centred * side[:, None] for side in (pool.synthetic, ~pool.synthetic)])
+        features = _by_link(features, by_table, pool)[:MAX_FEATURES_IN_WHOLE_TABLE]
     model = _strongest(features, centred, pool)
     predictions = _cross_fitted(with_intercept(*(column.terms for column in model)), centred, pool)
-    peers = len(design.study.questions) * len(labels)
     return [
         Outcome(
             design, question, pool, y, label, peers, features, model, prediction / (prediction.std() or 1)
@@ -182,15 +191,20 @@ def _strongest(features: list[Column], centred: Floats, pool: Pool) -> list[Colu
     room = np.clip(min(pool.counts()) // UNITS_PER_TERM, MIN_TERMS, MAX_TERMS)
     if sum(column.terms.shape[1] for column in features) <= room:
         return features
+    ranked = _by_link(features, centred, pool)
+    fitting = np.cumsum([column.terms.shape[1] for column in ranked]) <= room
+    return ranked[: max(int(fitting.sum()), 3)]
+
+
+def _by_link(features: list[Column], centred: Floats, pool: Pool) -> list[Column]:
+    """The column with the surest plain link to these outcomes first."""
     weighted = (centred / centred.std(axis=0) * pool.weights[:, None]).astype(np.float32)
 
     def link(column: Column) -> float:
         squares = (column.terms.T @ weighted) ** 2 / column.squares[:, None]
-        return float((squares.sum() - squares.size) / np.sqrt(squares.size))
+        return float((squares.sum() - squares.size) / squares.size**0.5)
 
-    ranked = sorted(features, key=link, reverse=True)
-    fitting = np.cumsum([column.terms.shape[1] for column in ranked]) <= room
-    return ranked[: max(int(fitting.sum()), 3)]
+    return sorted(features, key=link, reverse=True)
 
 
 def _cross_fitted(x: Matrix, ys: Floats, pool: Pool) -> Floats:

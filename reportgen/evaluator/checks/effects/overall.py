@@ -56,21 +56,20 @@ def gone_finding(outcomes: list[Outcome]) -> Finding | None:
     return outcomes[0].finding("effects-gone", critical=True, outcome=None)
 
 
-def noise_finding(outcome: Outcome) -> Finding | None:
+def noise_findings(outcome: Outcome) -> list[Finding]:
     """For a number. The noise in a class is the other side of the strength of its effects."""
     if outcome.logistic:
-        return None
+        return []
     pool = outcome.pool
     if abs(pool.difference(np.abs(outcome.blind[0])[:, None])[0]) < outcome.critical(rules.NOISE_SHARE):
-        return None
+        return []
     rows = np.array([np.count_nonzero(pool.weights[side]) for side in pool.sides])
     # A fit comes closer to its own rows, the fewer they are.
     overfit = np.maximum(1 - outcome.x.shape[1] / rows, 0.1)
     real, synthetic = np.sqrt(pool.means((outcome.y - outcome.own_prediction) ** 2) / overfit)
     within = rules.NOISE_KEPT * real <= synthetic <= real / rules.NOISE_KEPT
     if within or abs(synthetic - real) < rules.MIN_OUTCOME_CHANGE / 2 * outcome.spread:
-        return None
+        return []
     code = "too-predictable" if synthetic < real else "less-predictable"
-    return outcome.finding(
-        code, real=outcome.shown(real), synthetic=outcome.shown(synthetic), unit="deviations"
-    )
+    sizes = {"real": outcome.shown(real), "synthetic": outcome.shown(synthetic)}
+    return [outcome.finding(code, False, unit="deviations", **sizes)]

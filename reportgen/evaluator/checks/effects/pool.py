@@ -107,13 +107,12 @@ class Pool:
     def _sums(self, columns: Matrix, factor: Floats | float) -> tuple[Floats, list[Matrix]]:
         """The difference of the means, and each table's sums by unit around the pooled mean."""
         weights = self.weights.astype(columns.dtype)
-        scores = columns * (weights * factor).astype(columns.dtype)[:, None]
-        totals = np.array([scores[side].sum(axis=0) for side in self.sides], float)
-        real, synthetic = (
-            total / weights[side].sum() for total, side in zip(totals, self.sides, strict=True)
-        )
-        centre = (totals.sum(axis=0) / weights.sum()).astype(columns.dtype)
-        scores -= np.outer(centre, weights).T
+        scores = columns * np.reshape(factor, (-1, 1)).astype(columns.dtype)
+        totals = np.array([weights[side] @ scores[side] for side in self.sides], float)
+        real, synthetic = totals / [[self.weights[side].sum()] for side in self.sides]
+        scores -= (totals.sum(axis=0) / self.weights.sum()).astype(columns.dtype)
+        if (weights != 1).any():
+            scores *= weights[:, None]
         return synthetic - real, [unit_sums(scores[side], self.units[side]) for side in self.sides]
 
 
