@@ -31,7 +31,7 @@ REVERSED_SHARE = 0.25
 # It takes more for one level that is picked from several.
 REVERSED_LEVEL_STANDARD_ERRORS = 3.5
 # A curve has another shape when it departs from the real shape by this share of the real effect.
-SHAPE_SHARE = 0.35
+SHAPE_SHARE = 0.25
 # A column is to blame only if this share of the change also shows in its plain link to the target.
 PLAIN_SHARE = 0.4
 
@@ -39,6 +39,8 @@ PLAIN_SHARE = 0.4
 ALL_EFFECTS_KEPT = 0.8
 # ...and gone under this share.
 GONE_SHARE = 0.25
+# Beside a column at fault the others must be off by more, since its loss alone flattens their odds.
+OTHERS_KEPT = 0.7
 # A table has effects when its fit is this many standard errors above that of noise.
 SIGNAL_STANDARD_ERRORS = 3.0
 # The same bound as for all effects, on the spread that the columns leave unexplained.

@@ -50,7 +50,7 @@ def forest(say: Wording, sizes: Sequence[EffectSize], flagged: Sequence[str]) ->
 
 def _odds_ticks(low: float, high: float) -> canvas.Ticks:
     """The tick at 1 comes first, so that it is never the one that is dropped for lack of room."""
-    steps = (1, 1.5, 2, 3, 5, 7) if high - low < 0.8 else (1, 2, 5) if high - low < 2 else (1,)
+    steps = (1, 1.5, 2, 3, 5, 7) if high - low < 0.8 else (1, 2, 5) if high - low < 2.7 else (1,)
     values = [step * 10.0**power for power in range(-3, 4) for step in steps]
     ticks = [(math.log10(value), numbers.brief(value)) for value in values]
     return sorted((tick for tick in ticks if low <= tick[0] <= high), key=lambda tick: abs(tick[0]))

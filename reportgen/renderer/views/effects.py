@@ -7,7 +7,7 @@ from statistics import median_high, mode
 
 from reportgen.record.audit import Candidate, Record
 from reportgen.record.base import Metric
-from reportgen.record.effects import GROUP_CODES, Effects, EffectSize, Firmness, Subgroup
+from reportgen.record.effects import GROUP_CODES, Effects, EffectSize, EffectUnit, Firmness, Subgroup
 from reportgen.record.findings import FEATURE_CODES
 from reportgen.renderer import selection
 from reportgen.renderer.parts import (
@@ -27,16 +27,23 @@ from reportgen.renderer.text.wording import Wording
 
 MAX_CHARTS = 2
 # A whole table has a table of groups for each target. The rest fold.
-OPEN_TABLES = 3
+OPEN_TABLES = 5
+VAST_ODDS = 100
 
 
 @dataclass(frozen=True)
-class Tested:
+class Fold:
+    label: str
+    tables: list[Table]
+
+
+@dataclass(frozen=True)
+class View:
     heading: str
     intro: str
     charts: list[Picture]
     groups: list[Table]
-    folded: list[Table]
+    folded: list[Fold]
 
 
 def summary(say: Wording, record: Record, candidate: Candidate) -> str:
@@ -46,55 +53,63 @@ def summary(say: Wording, record: Record, candidate: Candidate) -> str:
     return "" if candidate.verdict == "inconsistent" else _firmness(say, candidate.effects)
 
 
-def view(say: Wording, record: Record, draw: Draw) -> list[Tested]:
-    candidates = selection.usable(record)
-    if all(candidate.effects is None for candidate in candidates):
-        return [Tested("", say("effects.not_assessed"), [], [], [])] if candidates else []
-    return [_tested(say, record, each, draw if at == 0 else None) for at, each in enumerate(candidates)]
-
-
-def _tested(say: Wording, record: Record, candidate: Candidate, draw: Draw | None) -> Tested:
+def view(say: Wording, record: Record, draw: Draw) -> View | None:
+    """The leading candidate. Of the others, only the groups that were asked for."""
     from reportgen.renderer.charts.effects import forest
 
-    heading, effects = heading_for(say, record, candidate), candidate.effects
+    leader = selection.leader(record)
+    if leader.unusable:
+        return None
+    heading, effects = heading_for(say, record, leader), leader.effects
     if effects is None:
-        return Tested(heading, say("effects.not_assessed"), [], [], [])
-    intro = say("effects.intro", real=effects.real_rows, synthetic=effects.synthetic_rows)
+        return View(heading, say("effects.not_assessed"), [], [], [])
+    rows = say("effects.intro", real=effects.real_rows, synthetic=effects.synthetic_rows)
     by_target = [list(sizes) for _, sizes in groupby(effects.sizes, lambda size: size.target)]
-    charts = [draw(forest, sizes, _flagged(candidate, sizes)) for sizes in by_target[:MAX_CHARTS] if draw]
     groups = [
-        _groups(say, candidate, list(groups))
-        for _, groups in groupby(effects.subgroups, lambda group: (group.target, group.column))
+        _groups(say, candidate, list(groups), heading_for(say, record, candidate))
+        for candidate in selection.usable(record)
+        if candidate.effects
+        for _, groups in groupby(candidate.effects.subgroups, lambda group: (group.target, group.column))
     ]
-    folded = [*groups[OPEN_TABLES:], *(_sizes(say, sizes) for sizes in by_target if draw)]
-    if len(effects.firmness) > 1 and draw:
+    folded = [_sizes(say, sizes) for sizes in by_target]
+    if len(effects.firmness) > 1:
         folded.append(_by_target(say, effects.firmness))
-    return Tested(
-        heading, say.sentences(intro, _firmness(say, effects)), charts, groups[:OPEN_TABLES], folded
+    if groups[OPEN_TABLES:]:
+        folded.insert(0, Fold(say("effects.groups.more"), groups[OPEN_TABLES:]))
+    return View(
+        heading=heading,
+        intro=say.sentences(rows, _firmness(say, effects, in_full=True)),
+        charts=[draw(forest, sizes, _flagged(leader, sizes)) for sizes in by_target[:MAX_CHARTS]],
+        groups=groups[:OPEN_TABLES],
+        folded=folded,
     )
 
 
-def _firmness(say: Wording, effects: Effects) -> str:
+def _firmness(say: Wording, effects: Effects, in_full: bool = False) -> str:
     """Of the median target."""
     if not effects.firmness:
         return say("effects.untested")
     unit = mode(each.unit for each in effects.firmness)
     effect = median_high(each.effect for each in effects.firmness if each.unit == unit)
     group = median_high(each.group or 1 for each in effects.firmness)
-    caught = [say(f"effects.caught.{unit}", size=_rough(effect))]
-    if effects.missing_group:
-        caught.append(say("effects.caught.missing", share=numbers.percent(effects.missing_group)))
-    if group < 1:
-        caught.append(say("effects.caught.erased", share=numbers.percent(group)))
+    size = _link(say, unit, effect)
+    link = say("effects.caught.link", size=size) if size else say("effects.caught.strongest")
     scope = "one" if len(effects.firmness) == 1 else "several"
-    return say.sentences(
-        say(f"effects.caught.{scope}", faults=say.listing(caught)),
-        say("effects.caught.smaller" if group < 1 else "effects.caught.no_group"),
+    if effects.missing_group:
+        link = say("effects.caught.or_missing", link=link, share=numbers.percent(effects.missing_group))
+    within = say("effects.caught.within", share=numbers.percent(group)) if in_full and group < 1 else ""
+    rest = say("effects.caught.smaller" if group < 1 else "effects.caught.no_group")
+    return say.sentences(say(f"effects.caught.{scope}", faults=link), within, rest)
+
+
+def _link(say: Wording, unit: EffectUnit, size: float) -> str:
+    """What an effect of this size does. Empty for odds so large that they mean a near certainty."""
+    rough = float(f"{size:.2g}")
+    if unit == "odds" and rough < 2:
+        return say("effects.link.percent", size=numbers.percent(rough - 1))
+    return (
+        "" if unit == "odds" and rough > VAST_ODDS else say(f"effects.link.{unit}", size=numbers.brief(rough))
     )
-
-
-def _rough(size: float) -> str:
-    return numbers.brief(float(f"{size:.2g}"))
 
 
 def _flagged(candidate: Candidate, sizes: Sequence[EffectSize]) -> list[str]:
@@ -104,33 +119,33 @@ def _flagged(candidate: Candidate, sizes: Sequence[EffectSize]) -> list[str]:
     return [size.feature for size in sizes if any(each.feature == size.feature for each in faults)]
 
 
-def _sizes(say: Wording, sizes: Sequence[EffectSize]) -> Table:
+def _sizes(say: Wording, sizes: Sequence[EffectSize]) -> Fold:
     rows = []
     for size in sizes:
         where, versus = (sentences.bin_text(say, each) for each in (size.where, size.versus))
         of_class = say("effects.of_class", outcome=say.name(size.outcome)) if size.outcome else ""
         name = Cell(say.name(size.feature), say("effects.contrast", where=where, versus=versus) + of_class)
         rows.append(
-            (name, estimate(say, size.real, numbers.fixed), estimate(say, size.synthetic, numbers.fixed))
+            (name, estimate(say, size.real, numbers.brief), estimate(say, size.synthetic, numbers.brief))
         )
     title = say(f"effects.sizes.{sizes[0].unit}", target=say.name(sizes[0].target))
-    return Table([say("effects.column"), say("side.real"), say("side.synthetic")], rows, title)
+    return Fold(title, [Table([say("effects.column"), say("side.real"), say("side.synthetic")], rows)])
 
 
-def _by_target(say: Wording, firmness: Sequence[Firmness]) -> Table:
+def _by_target(say: Wording, firmness: Sequence[Firmness]) -> Fold:
     rows = [
         (
             say.name(each.target),
-            say(f"effects.firmness.{each.unit}", size=_rough(each.effect)),
+            _link(say, each.unit, each.effect) or say("effects.firmness.strongest"),
             numbers.percent(each.group) if each.group else say("effects.firmness.none"),
         )
         for each in firmness
     ]
     head = [say("effects.column"), say("effects.firmness.effect"), say("effects.firmness.group")]
-    return Table(head, rows, say("effects.firmness.title"))
+    return Fold(say("effects.firmness.title"), [Table(head, rows, wordy=True)])
 
 
-def _groups(say: Wording, candidate: Candidate, groups: Sequence[Subgroup]) -> Table:
+def _groups(say: Wording, candidate: Candidate, groups: Sequence[Subgroup], heading: str) -> Table:
     first = groups[0]
     of_class = first.score_name == "auc"
     show = numbers.percent if of_class else numbers.alike(group.synthetic_outcome for group in groups)
@@ -162,6 +177,7 @@ def _groups(say: Wording, candidate: Candidate, groups: Sequence[Subgroup]) -> T
         say("effects.groups.agreement"),
     ]
     title = say("effects.groups.title", target=say.name(first.target), column=say.name(first.column))
+    title = say("join.labelled", label=heading, text=title) if heading else title
     return Table(head, rows, title, say("effects.groups.note"))
 
 

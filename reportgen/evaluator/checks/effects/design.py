@@ -77,6 +77,11 @@ class Design:
         tables = zip((self.study.real, self.table), self.rows, strict=True)
         return np.concatenate([table.values([variable], rows)[:, 0] for table, rows in tables])
 
+    @property
+    def enough(self) -> int:
+        """The fewest units for which a group is judged, and its outcome shown."""
+        return max(rules.MIN_GROUP_UNITS, self.study.options.min_count)
+
     @cached_property
     def subgroups(self) -> list[str]:
         """The columns that the user asked to see by group."""

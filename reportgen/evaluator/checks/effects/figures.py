@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from reportgen.evaluator.checks.effects.columns import holding
-from reportgen.evaluator.checks.effects.curves import curves_of
+from reportgen.evaluator.checks.effects.curves import Curves, curves_of
 from reportgen.evaluator.checks.effects.design import Column, Design
 from reportgen.evaluator.checks.effects.groups import judged_groups, possible_groups
 from reportgen.evaluator.checks.effects.outcome import Outcome
@@ -94,37 +94,43 @@ def _smallest_missing_group(pool: Pool, groups: int) -> float | None:
 
 
 def _sizes(outcomes: list[Outcome], findings: list[Finding]) -> list[EffectSize]:
-    """For each column, the two groups that its finding names, or else those with the surest real effect."""
+    """For each column, the two groups that its finding names, or else those that differ most clearly."""
     flagged = {finding.feature: finding for finding in findings if finding.versus}
     ranked = []
-    for name in dict.fromkeys([*flagged, *(column.name for column in outcomes[0].model)]):
-        finding, column = flagged.get(name), outcomes[0].design.columns[name or ""]
+    for column in outcomes[0].features:
+        finding = flagged.get(column.name)
+        if finding is None and column not in outcomes[0].model:
+            continue
         outcome = next((each for each in outcomes if finding and each.label == finding.outcome), outcomes[0])
         curves = curves_of(holding(outcome, [column]), column, finding.names if finding else ())
         if curves is None:
             continue
-        changes = {
-            (where, versus): curves.change(curves.pair(first, second))
-            for first, second in [*curves.pairs(), *(pair[::-1] for pair in curves.pairs() if finding)]
-            for where, versus in [(curves.groups[first].where, curves.groups[second].where)]
-            if finding is None or (where, versus) == (finding.where, finding.versus)
-        }
-        if changes:
-            (where, versus), change = max(
-                changes.items(), key=lambda item: abs(item[1].real) / item[1].real_error
-            )
-            size = EffectSize(
-                target=outcome.question.target.name,
-                outcome=outcome.label,
-                feature=column.name,
-                where=where,
-                versus=versus,
-                unit=outcome.unit,
-                real=_interval(outcome, change.real, change.real_error),
-                synthetic=_interval(outcome, change.synthetic, change.synthetic_error),
-            )
-            ranked.append((finding is None, -abs(change.real) / change.real_error, size))
+        bins, pair = [group.where for group in curves.groups], _widest(curves)
+        if finding and finding.where in bins and finding.versus in bins:
+            pair = bins.index(finding.where), bins.index(finding.versus)
+        change = curves.change(curves.pair(*pair))
+        size = EffectSize(
+            target=outcome.question.target.name,
+            outcome=outcome.label,
+            feature=column.name,
+            where=bins[pair[0]],
+            versus=bins[pair[1]],
+            unit=outcome.unit,
+            real=_interval(outcome, change.real, change.real_error),
+            synthetic=_interval(outcome, change.synthetic, change.synthetic_error),
+        )
+        ranked.append((finding is None, -abs(change.real) / change.real_error, size))
     return [size for *_, size in sorted(ranked, key=lambda each: each[:2])[:MAX_SIZES]]
+
+
+def _widest(curves: Curves) -> tuple[int, int]:
+    """By both tables, so that the choice flatters neither."""
+
+    def at_least(pair: tuple[int, int]) -> float:
+        change = curves.change(curves.pair(*pair))
+        return abs(change.real + change.synthetic) - 2 * (change.real_error + change.synthetic_error)
+
+    return max(curves.pairs(), key=at_least)
 
 
 def _interval(outcome: Outcome, size: float, error: float) -> Metric:

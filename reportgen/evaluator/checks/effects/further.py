@@ -31,9 +31,7 @@ def interaction_findings(outcome: Outcome, blamed: Collection[str | None]) -> li
     if not pairs:
         return []
     weights = outcome.pool.weights
-    pooled = (
-        (weights * outcome.blind[0]) @ products / np.sqrt((weights * outcome.blind[0]) ** 2 @ products**2)
-    )
+    pooled = outcome.pool.common(products * outcome.blind[0].astype(np.float32)[:, None])
     # Many small interactions can be sure together, each in the direction that the pooled rows show.
     mix = np.sign(pooled) * np.maximum(np.abs(pooled) - 1, 0)
     terms = np.column_stack([products, products @ mix.astype(np.float32)])

@@ -38,7 +38,9 @@ def missing_groups(design: Design, columns: list[Column]) -> list[Finding]:
         return []
     members, pool, findings = _members(groups), design.pool, []
     bar, shares = critical(rules.GROUP_SIZES_SHARE, possible_groups(columns)), pool.means(members)
-    expected = np.min([shares[0], *(each.means(members)[0] for each in _at_synthetic_classes(design))], axis=0)
+    expected = np.min(
+        [shares[0], *(each.means(members)[0] for each in _at_synthetic_classes(design))], axis=0
+    )
     small = (expected >= rules.MIN_GROUP_SHARE) & (shares[1] < rules.GROUP_KEPT * expected)
     groups, members, shares = (
         [groups[at] for at in np.flatnonzero(small)],
@@ -73,8 +75,13 @@ def _at_synthetic_classes(design: Design) -> Iterator[Pool]:
     """For each named target, the real rows reweighted to the synthetic classes. Groups go with a class."""
     for question in design.study.questions_for(design.table):
         if question.classes and not design.study.whole_table:
-            pool, codes = design.pool, np.nan_to_num(design.values(question.target), nan=-1).astype(np.intp) + 1
-            real, synthetic = (np.bincount(codes[side], pool.weights[side], codes.max() + 1) for side in pool.sides)
+            pool, codes = (
+                design.pool,
+                np.nan_to_num(design.values(question.target), nan=-1).astype(np.intp) + 1,
+            )
+            real, synthetic = (
+                np.bincount(codes[side], pool.weights[side], codes.max() + 1) for side in pool.sides
+            )
             factors = np.where(pool.synthetic, 1, (synthetic / np.maximum(real, 1e-9))[codes])
             if factors[pool.sides[0]].any():
                 yield replace(pool, weights=pool.weights * factors)
@@ -131,19 +138,24 @@ def effects_within(outcome: Outcome) -> tuple[list[Finding], list[Finding], Outc
     return damaged, smoothed[:1], outcome
 
 
-def _splits(pool: Pool, group: Group) -> bool:
-    return min(*pool.counts(group.rows), *pool.counts(~group.rows)) >= rules.MIN_GROUP_UNITS
+def _splits(outcome: Outcome, group: Group) -> bool:
+    """Whether there are enough units both inside and outside it."""
+    counts = [*outcome.pool.counts(group.rows), *outcome.pool.counts(~group.rows)]
+    return min(counts) >= outcome.design.enough
 
 
 def _effects_finding(outcome: Outcome, group: Group) -> tuple[Finding, bool] | None:
     """With it, whether the group departs from its table's own regression more in the synthetic rows."""
-    if not _splits(outcome.pool, group):
+    if not _splits(outcome, group):
         return None
     inside, outside = outcome.only(group.rows), outcome.only(~group.rows)
     change = slope_change(inside.fit(outcome.prediction), inside.pool.spread(outcome.prediction))
     kind = change.kind(outcome.least_change)
     slope = inside.pool.means(outcome.blind[1]).mean()
     if kind is None or abs(change.gap) * slope < rules.MIN_OUTCOME_CHANGE * outcome.spread:
+        return None
+    elsewhere = slope_change(outside.fit(outcome.prediction))
+    if change.against(elsewhere.kept).kind(0) is None:
         return None
     # Each table's own regression has taken up any change that holds for all rows.
     own, own_outside = (slope_change(part.fit(outcome.own_prediction)) for part in (inside, outside))
@@ -180,7 +192,7 @@ def outcome_findings(outcome: Outcome, names: list[str]) -> list[Finding]:
 
 
 def _outcome_finding(outcome: Outcome, group: Group) -> Finding | None:
-    if not _splits(outcome.pool, group):
+    if not _splits(outcome, group):
         return None
     inside = outcome.pool.only(group.rows)
     means = np.array([part.means(outcome.y) for part in (inside, outcome.pool.only(~group.rows))])

@@ -29,11 +29,12 @@ def strength_finding(outcome: Outcome) -> Finding | None:
 
 
 def shared_by_others(outcome: Outcome, column: Column, kept: float) -> bool:
-    """Whether the effects of the other columns have changed in the same way, by at least half as much."""
+    """Whether the effects of the other columns have clearly changed in the same direction."""
     terms = column.terms
     own = terms @ np.linalg.lstsq(terms, outcome.prediction, rcond=1e-4)[0]
     change = slope_change(outcome.fit(outcome.prediction - own, terms))
-    return change.sureness >= rules.CONFIRMED and (change.kept - 1) / (kept - 1) >= 0.5
+    within = rules.OTHERS_KEPT <= change.kept <= 1 / rules.OTHERS_KEPT
+    return not within and change.sureness >= rules.CONFIRMED and (change.kept < 1) == (kept < 1)
 
 
 def gone_finding(outcomes: list[Outcome]) -> Finding | None:

@@ -58,11 +58,20 @@ class Pool:
         """The standard deviation among the real rows."""
         return float(np.sqrt(self.means((values - self.means(values)[0]) ** 2)[0]))
 
-    def variances(self, scores: Floats) -> Floats:
-        """Of each table's mean of scores that average 0."""
-        weighted = (self.weights * scores)[:, None]
-        squares = [(unit_sums(weighted[side], self.units[side]) ** 2).sum() for side in self.sides]
-        return np.array(squares) * self._variance_weights[0]
+    def variances(self, scores: Matrix) -> Floats:
+        """Of each table's mean of scores that average 0, in one column or several."""
+        weighted = (self.weights.astype(scores.dtype) * scores.T).T
+        return np.array(
+            [
+                (unit_sums(weighted[side], self.units[side]) ** 2).sum(axis=0) / self.weights[side].sum() ** 2
+                for side in self.sides
+            ]
+        )
+
+    def common(self, scores: Matrix) -> Floats:
+        """Each column's mean over both tables, in standard errors. It says nothing of their difference."""
+        precisions = 1 / np.maximum(self.variances(scores), 1e-18)
+        return (self.means(scores) * precisions).sum(axis=0) / np.sqrt(precisions.sum(axis=0))
 
     def difference(self, columns: Matrix, factor: Floats | float = 1.0) -> Floats:
         """The synthetic minus the real mean of each column times `factor`, in standard errors."""

@@ -57,9 +57,8 @@ def _subgroup(outcome: Outcome, group: Group, halves: list[Mask], overall: list[
         synthetic_share=_rounded(everyone.means(group.rows)[1]),
         score_name="auc" if outcome.logistic else "r2",
     )
-    enough = max(rules.MIN_GROUP_UNITS, outcome.design.study.options.min_count)
     if (
-        min(inside.counts()) < enough
+        min(inside.counts()) < outcome.design.enough
         or min((half & group.rows).sum() for half in halves) < rules.MIN_UNITS / 2
     ):
         return subgroup

@@ -1,0 +1,56 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.evaluator.checks.effects.patients import on_target, patients
+
+MEASURED, OTHER = patients(1, numeric=True), patients(2, numeric=True)
+
+
+def with_shares(shares, rows=3000):
+    return patients(0, rows).assign(
+        y=np.repeat(list("abcdefgh")[: len(shares)], np.round(np.multiply(shares, rows)).astype(int))
+    )
+
+
+@pytest.mark.parametrize(("real", "synthetic"), [(0.26, 0.36), (0.34, 0.43), (0.03, 0.06)])
+def test_another_outcome_rate_is_a_shift_with_both_rates(real, synthetic):
+    (finding,) = on_target(with_shares([1 - real, real]), with_shares([1 - synthetic, synthetic]))
+    assert (finding.code, finding.outcome) == ("target-shift", "b")
+    assert (finding.real, finding.synthetic) == (real, synthetic)
+
+
+def test_many_small_shifts_add_up():
+    assert on_target(with_shares([0.125] * 8), with_shares([0.16, 0.09] * 4))[0].share == 0.14
+
+
+@pytest.mark.parametrize(("rows", "synthetic"), [(20_000, 0.33), (100, 0.45)])
+def test_a_shift_must_be_large_and_sure(rows, synthetic):
+    assert not on_target(with_shares([0.7, 0.3], rows), with_shares([1 - synthetic, synthetic], rows))
+
+
+def test_shares_go_by_weights_and_by_people():
+    survey = with_shares([0.5, 0.5]).assign(w=np.repeat([3, 1], 1500))
+    assert not on_target(survey, with_shares([0.75, 0.25]), weight="w")
+    real, synthetic = (
+        pd.concat([with_shares(shares, 60).assign(person=np.arange(60) + first)] * 40).assign(
+            noise=MEASURED.noise.to_numpy()[:2400]
+        )
+        for first, shares in ((0, [0.6, 0.4]), (100, [0.45, 0.55]))
+    )
+    assert not on_target(real, synthetic, subject="person")
+
+
+@pytest.mark.parametrize(
+    ("scale", "shift", "found"),
+    [
+        (1, 0.3, [("target-shift", "warning")]),
+        (0.85, 0.13, []),
+        (0.6, 0, [("target-spread", "warning")]),
+        (1.6, 0, [("target-spread", "warning")]),
+        (0, 0, [("target-spread", "critical")]),
+    ],
+)
+def test_a_number_keeps_its_level_and_its_spread(scale, shift, found):
+    y = MEASURED.y.mean() + scale * (OTHER.y - OTHER.y.mean()) + shift * MEASURED.y.std()
+    assert [(each.code, each.severity) for each in on_target(MEASURED, OTHER.assign(y=y))] == found
