@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.errors import InputError
 from reportgen.record.grouping import Grouping
-from reportgen.record.inputs import Column
+from reportgen.record.inputs import Column, LeftOut
 from reportgen.settings.tables import LabelOptions, TableOptions
 from reportgen.tables.dataset import Dataset
 from reportgen.tables.description import Description, describe_columns, describe_other
@@ -125,15 +125,17 @@ def describe_tables(
 def _load(inputs: _Inputs, options: TableOptions, labels: LabelOptions) -> _Tables:
     """Which column is a key can depend on what the other tables hold, so it is settled last."""
     plan, real, suspects = _load_real(inputs, options, labels)
-    sources = {**inputs.synthetic, **({None: inputs.holdout} if inputs.holdout else {})}
+    sources: list[tuple[str | None, Source]] = [*inputs.synthetic.items()]
+    sources += [(None, inputs.holdout)] if inputs.holdout else []
     others, extra_columns = {}, {}
-    for key, source in sources.items():
+    for key, source in sources:
         others[key], extra_columns[key] = _load_other(source, plan, suspects, labels)
     usable = {key: table for key, table in others.items() if isinstance(table, Table)}
 
     grouped = group_real(plan, real, suspects, list(usable.values()))
     sparse = _sparse(plan, real, grouped, labels)
-    plan = plan.leaving_out(dict.fromkeys(sparse, "constant") | grouped.left_out)
+    nearly_constant: dict[str, LeftOut] = dict.fromkeys(sparse, "constant")
+    plan = plan.leaving_out(nearly_constant | grouped.left_out)
     real = _in_step_with(plan, real, sparse).sampled(clusters=grouped.clusters)
     real = replace(real, input=real.input.model_copy(update={"sparse_columns": len(sparse)}))
     for key, table in usable.items():
@@ -210,11 +212,11 @@ def _with_sampling_columns(
     cells = {each.name: raw.columns[own[each.name]] for each in suspects if each.name in own}
     weight = own.get(plan.roles.weight or "")
     weights = read_weights(Cells.of(raw, weight), labels.min_count) if weight else None
-    time = own.get(plan.roles.time or "")
-    if any(each.name == plan.roles.time and not each.coded for each in table.shared_variables()):
-        times = table.column(str(plan.roles.time))
-    else:
-        times = read_times(Cells.of(raw, time)) if time else None
+    time, times = plan.roles.time, None
+    if time and any(each.name == time and not each.coded for each in table.shared_variables()):
+        times = table.column(time)
+    elif time and time in own:
+        times = read_times(Cells.of(raw, own[time]))
     return replace(table, left_out=table.left_out | cells, sampling=Sampling(weights=weights), times=times)
 
 

@@ -1,5 +1,6 @@
 """Whether the rows of one subject hang together as real ones do. Every error is by subject."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,14 +39,8 @@ def check_panel(study: Study, table: Table) -> Result:
     keyed = has_key(grouping, table)
     least = rules.CHANGING_SHARE if keyed else rules.CHANGING_SHARE_WITHOUT_KEY
 
-    changing = _compare(
-        fixed, *([_changing(study, each, column) for column in fixed] for each in (study.real, table)), least
-    )
-    persistence = _compare(
-        varying,
-        *([_persistence(study, each, column) for column in varying] for each in (study.real, table)),
-        rules.PERSISTENCE_CHANGE,
-    )
+    changing = _compare(study, table, fixed, _changing, least)
+    persistence = _compare(study, table, varying, _persistence, rules.PERSISTENCE_CHANGE)
     real_sizes, sizes = (np.bincount(_clusters(each)) for each in (study.real, table))
     findings = [
         _finding("changing-attribute", pair)
@@ -130,11 +125,16 @@ def _persistence(study: Study, table: Table, variable: Variable) -> _Estimate | 
 
 
 def _compare(
-    variables: list[Variable], real: list[_Estimate | None], synthetic: list[_Estimate | None], least: float
+    study: Study,
+    table: Table,
+    variables: list[Variable],
+    measure: Callable[[Study, Table, Variable], _Estimate | None],
+    least: float,
 ) -> list[tuple[ColumnPair, bool]]:
     """Each column's figures, the largest gap first, and whether the gap is both sure and large."""
     compared = []
-    for variable, ours, theirs in zip(variables, real, synthetic, strict=True):
+    for variable in variables:
+        ours, theirs = measure(study, study.real, variable), measure(study, table, variable)
         if ours and theirs:
             level = rules.PANEL_FALSE_ALARMS / (2 * len(variables))
             margin = -special.stdtrit(min(ours.subjects, theirs.subjects) / 4, level) * np.hypot(

@@ -148,7 +148,7 @@ def _is_in_order(values: Floats, within: Mask, variable: Variable) -> bool:
         if size <= MAX_FREE_LABELS:
             # A few categories can be sorted in any order, but one never both follows and precedes another.
             return bool(np.isin(before * size + after, after * size + before).mean() <= 1 - rules.IN_ORDER)
-        alphabetical = np.argsort(np.argsort([*variable.labels, ""]))
+        alphabetical = np.argsort(np.argsort([*variable.labels, ""])).astype(float)
         before, after = alphabetical[before.astype(np.intp)], alphabetical[after.astype(np.intp)]
     return bool(abs(np.sign(after - before).mean()) >= rules.IN_ORDER)
 
