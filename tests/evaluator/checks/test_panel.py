@@ -1,9 +1,14 @@
+import re
+
 import numpy as np
 import pytest
 from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 
+from reportgen.cli.inspection import show_tables
 from reportgen.evaluator.checks.panel import check_panel
+from reportgen.settings.tables import LabelOptions, TableOptions
+from reportgen.tables.load import describe_tables
 from tests.simulated import audit
 from tests.studies import study_of
 from tests.tables.grouping.panels import shuffled, visits
@@ -66,6 +71,20 @@ def test_persistence_is_spearmans_rho_and_cohens_kappa():
     figures = {pair.column: pair.real for pair in checked(real, visits(2)).figures["panel"].persistence}
     assert figures["dose"] == pytest.approx(stats.spearmanr(before.dose, after.dose).statistic, abs=0.01)
     assert figures["y"] == pytest.approx(cohen_kappa_score(before.y, after.y), abs=0.01)
+
+
+def test_the_page_and_inspect_say_how_rows_were_grouped(tmp_path, capsys):
+    real, synthetic = visits(1), visits(2)
+    synthetic["sex"] = np.random.default_rng(0).permutation(synthetic.sex)
+    audit(real, synthetic).save(tmp_path / "out.html")
+    page = re.sub("<[^>]+>", "", (tmp_path / "out.html").read_text())
+    assert "Rows were grouped by id into 150 subjects" in page
+    assert "Subjects in whom sex changes" in page
+    show_tables(describe_tables(real, {"other": synthetic}, None, None, TableOptions(), LabelOptions()))
+    assert (
+        "grouped by id into 150 subjects. Fixed within a subject: age, height, sex."
+        in capsys.readouterr().out
+    )
 
 
 def test_rows_that_cannot_be_grouped_are_inconclusive():
