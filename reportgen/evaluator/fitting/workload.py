@@ -15,7 +15,7 @@ from reportgen.evaluator.publish import binning
 from reportgen.evaluator.study.examples import Examples
 from reportgen.evaluator.study.experiment import Experiment
 from reportgen.evaluator.study.keys import row_keys, without_test_copies
-from reportgen.evaluator.study.splits import TRAIN_SHARE, training_order, working_rows
+from reportgen.evaluator.study.splits import TRAIN_SHARE, training_order, without_head_start, working_rows
 from reportgen.tables.question import Question
 
 CURVE_ROWS = 200
@@ -73,6 +73,7 @@ def _synthetic_rows(experiment: Experiment, synthetic: Examples) -> TrainingRows
     orders = []
     for run, split in enumerate(experiment.splits):
         order = training_order(pool, synthetic, study.generator("synthetic", run))
+        order = without_head_start(order, synthetic, experiment.real, split, options)
         clean = without_test_copies(order, keys, np.sort(real_keys[split.train]), test_keys[split.test])
         # A table of nothing but test rows leaves none to fit on. It is a copy, and is found to be one.
         orders.append((clean if len(clean) >= min(MIN_TRAIN_ROWS, most) else order)[:most])
