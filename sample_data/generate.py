@@ -35,6 +35,8 @@ def simulate(rows: int, rng: np.random.Generator, flawed: bool = False) -> pd.Da
         + pd.Series(employment).map(EMPLOYMENT_RISK).to_numpy()
         - 0.7 * (np.log(income) - 10.7)
     )
+    if flawed:
+        risk = np.where(employment == "Part-time", -0.45, risk)
     return pd.DataFrame(
         {
             "loan_id": [f"L{number:07d}" for number in rng.choice(10**7, rows, replace=False)],

@@ -10,7 +10,7 @@ from typing import NoReturn
 from reportgen.cli.parser import parse_arguments
 from reportgen.errors import ReportgenError
 
-INTERRUPTED = 130
+INTERRUPTED, BROKEN_PIPE = 130, 141
 
 
 def launch() -> NoReturn:
@@ -34,6 +34,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return getattr(commands, command)(values)
     except ReportgenError as error:
         return _fail(str(error), error.exit_status)
+    except BrokenPipeError:
+        # The reader, such as `head`, has left. Python would fail again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return BROKEN_PIPE
     except KeyboardInterrupt:
         _fail("Interrupted.", INTERRUPTED)
         # A fit in compiled code cannot be stopped, and an ordinary exit could wait for it.

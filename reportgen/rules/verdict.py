@@ -18,3 +18,6 @@ MIN_CASES = 25
 MIN_NUMERIC_CASES = 8
 # A synthetic table is noted as small under this share of the rows that a real model is fitted on.
 SMALL_TABLE_RATIO = 0.8
+
+# A group that is too small is listed among the first findings if it has this share of the real rows.
+LEADING_GROUP_SHARE = 0.05

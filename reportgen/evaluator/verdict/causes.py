@@ -37,7 +37,7 @@ def find_causes(study: Study, table: Table, findings: Sequence[Finding]) -> list
         spoiled = dict.fromkeys(end for fault in own for end in _columns(fault))
         causes.append(Culprit(column=column, targets=list(spoiled), share=share))
         faults = [fault for fault in faults if column not in _columns(fault)]
-    return causes
+    return sorted(causes, key=lambda cause: -cause.share)
 
 
 def _columns(finding: Finding) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 from reportgen.record.findings import FEATURE_CODES, Finding
 from reportgen.rules import target as rules
+from reportgen.rules.verdict import LEADING_GROUP_SHARE
 
 SEVERITIES = ("critical", "warning", "note")
 
@@ -81,10 +82,13 @@ def by_harm(findings: Iterable[Finding], causes: Sequence[str]) -> list[Finding]
 
 
 def _stage(finding: Finding) -> int:
-    """A large shift of the target likely causes findings on features, and a small one results from them."""
+    """What misleads a recipient most comes first, and what may only be a symptom last."""
     if finding.code == "target-shift":
-        large = (finding.share or 0) >= rules.LEADING_SHIFT_SHARE or (
-            finding.ratio or 0
-        ) >= rules.LEADING_SHIFT_DEVIATIONS
-        return 0 if large else 2
-    return 3 if finding.code in ("moved", "low-agreement", "low-score") else 1
+        # A large shift likely causes the findings on features, and a small one results from them.
+        moved, deviations = finding.share or 0, finding.ratio or 0
+        return 0 if moved >= rules.LEADING_SHIFT_SHARE or deviations >= rules.LEADING_SHIFT_DEVIATIONS else 3
+    if finding.code == "group-missing":
+        return 1 if not finding.synthetic or (finding.real or 0) >= LEADING_GROUP_SHARE else 3
+    if finding.code in ("moved", "low-agreement", "low-score"):
+        return 4
+    return 1 if finding.code in (*FEATURE_CODES, "group-effects", "group-outcome") else 2

@@ -24,6 +24,8 @@ class Grounds:
     """Why it cannot show a pass, such as a feature that nearly has a finding."""
     surely_reduced: bool = False
     """Whether agreement is under 100% by more than chance explains."""
+    rough: bool = False
+    """Whether agreement comes from small fits, so that a finding on a feature does not bear it out."""
     score_falls_short: bool = False
     """Effects are differences, so they cannot show that every prediction is too high or too low."""
     furthest: list[str] = field(default_factory=list)
@@ -54,7 +56,7 @@ def decide(grounds: Grounds) -> tuple[Verdict, VerdictReason]:
     found, faults = grounds.found, [finding for finding in grounds.findings if is_fault(finding)]
     by_first_model = replace(grounds, findings=[finding for finding in faults if finding.model is None])
     too_low = value < rules.INCONSISTENT_AGREEMENT and (
-        grounds.surely_reduced or by_first_model.found(*FEATURE_CODES)
+        grounds.surely_reduced or (by_first_model.found(*FEATURE_CODES) and not grounds.rough)
     )
     uncompared = [finding for finding in grounds.findings if _leaves_open(finding)]
     steps: list[tuple[object, Verdict, VerdictReason | None]] = [

@@ -45,6 +45,7 @@ REVERSED, COPIED = ("reversed", "critical"), ("copied", "critical")
         (grounds(0.599, 0.3, 0.999), ("inconsistent", "low-agreement")),
         (grounds(0.599, 0.2, 1.0), UNSURE),
         (grounds(0.599, 0.2, 1.0, ["lost"]), ("inconsistent", "low-agreement")),
+        (grounds(0.599, 0.2, 1.0, ["lost"], rough=True), ("partial", "feature-findings")),
         (grounds(0.6, 0.3, 0.9), ("partial", "reduced-agreement")),
         (grounds(0.899, 0.8, 0.999), ("partial", "reduced-agreement")),
         (grounds(0.899, 0.8, 1.0), UNSURE),

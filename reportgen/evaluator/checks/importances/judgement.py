@@ -72,6 +72,7 @@ def judge(experiment: Experiment, workload: Workload, synthetic: Examples, fits:
         obstacle,
         doubt="too-noisy" if short or in_doubt(evidence, blank, doubt_units) else None,
         surely_reduced=reduced,
+        rough=study.whole_table,
         # Among many targets, one low score is chance unless the agreement bears it out.
         score_falls_short=surely_short and (reduced or not study.whole_table),
         furthest=[names[at] for at in furthest],
