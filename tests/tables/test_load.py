@@ -178,7 +178,7 @@ def test_description(tmp_path, target, tasks):
     description = describe_tables(real, others, None, None, TableOptions(target=target), LabelOptions())
     assert (description.rows, description.tasks) == (120, tasks)
     assert description.columns[2] == ColumnSummary("home_town", "categorical", True, None, False, 1, 4)
-    assert description.columns[6] == ColumnSummary("key", "identifier", False, "identifier", 0, 120)
+    assert description.columns[6] == ColumnSummary("key", "identifier", False, "identifier", False, 0, 120)
     fit = description.synthetic["s"]
     assert (fit.gaps, fit.mismatches, fit.extra_columns) == ({"age": "absent"}, {"joined": "kind"}, ["new"])
     assert "is empty" in description.synthetic["bad"].problem

@@ -14,8 +14,9 @@ from reportgen.tables.table import Table
 MAX_ROWS = 20_000
 MAX_COLUMNS = 40
 MAX_DATES = 3
-# The trend has a knot for so many different times, within these bounds, so that it takes in seasons too.
-TIMES_PER_KNOT, FEWEST_KNOTS, MOST_KNOTS = 25, 8, 48
+SLOW_KNOTS = 8
+# To take in seasons too, a trend has a knot for so many different times, up to a limit.
+TIMES_PER_KNOT, MOST_KNOTS = 25, 48
 BLOCK_COUNTS = (400, 200, 100, 50, 30)
 NEAR_ROWS, FAR_ROWS = (1, 2, 4), 200
 
@@ -60,7 +61,8 @@ def _likeness_in_time(real: Table, times: Floats, targets: Collection[str]) -> f
     _, moment, sizes = np.unique(times[rows], return_inverse=True, return_counts=True)
     if 2 * len(known) < len(real) or len(sizes) < 2 * rules.MIN_BLOCKS:
         return 0
-    residuals = _residuals(real, rows, times[rows], targets)
+    knots = int(np.clip(len(sizes) // TIMES_PER_KNOT, SLOW_KNOTS, MOST_KNOTS))
+    residuals = _residuals(real, rows, times[rows], targets, knots)
     means = np.add.reduceat(residuals, np.cumsum(sizes) - sizes) / sizes[:, None]
     of_rows = (residuals[moment > 0] * means[moment[moment > 0] - 1]).mean(axis=0)
     sure = correlations(means[:-1], means[1:]) * np.sqrt(len(means)) >= rules.SIGN_STANDARD_ERRORS
@@ -92,8 +94,7 @@ def follows_neighbours(real: Table, targets: Collection[str]) -> bool:
     rows = np.arange(min(len(real), MAX_ROWS))
     if len(rows) < 5 * rules.MIN_BLOCKS:
         return False
-    # A place in the file, coarse enough to leave the trend slow.
-    residuals = _residuals(real, rows, np.round(100 * rows / len(rows)), targets)
+    residuals = _residuals(real, rows, rows.astype(float), targets)
     *near, far = (
         correlations(residuals[:-lag], residuals[lag:]) for lag in (*NEAR_ROWS, min(FAR_ROWS, len(rows) // 4))
     )
@@ -102,8 +103,10 @@ def follows_neighbours(real: Table, targets: Collection[str]) -> bool:
     return bool(follow.any() and (targets or follow.mean() >= rules.DEPENDENT_COLUMNS))
 
 
-def _residuals(real: Table, rows: Rows, times: Floats, targets: Collection[str]) -> Floats:
-    """Standardised: what a slow trend and the other columns leave of each target, or else of each column."""
+def _residuals(
+    real: Table, rows: Rows, times: Floats, targets: Collection[str], knots: int = SLOW_KNOTS
+) -> Floats:
+    """Standardised: what a trend and the other columns leave of each target, or else of each column."""
     variables = sorted(real.variables, key=lambda variable: variable.name not in targets)[:MAX_COLUMNS]
     variables = [variable for variable in variables if variable.kind != "date"]
     if not variables:
@@ -111,9 +114,8 @@ def _residuals(real: Table, rows: Rows, times: Floats, targets: Collection[str])
     cells = real.values(variables, rows)
     scored = scores(cells, np.array([variable.coded for variable in variables]))
     place = scores(times[:, None], np.array([False]))
-    count = np.clip(len(np.unique(times)) // TIMES_PER_KNOT, FEWEST_KNOTS, MOST_KNOTS)
-    knots = np.linspace(place.min(), place.max(), count)
-    trend = np.column_stack([np.interp(place[:, 0], knots, hat) for hat in np.eye(count)])
+    corners = np.linspace(place.min(), place.max(), knots)
+    trend = np.column_stack([np.interp(place[:, 0], corners, hat) for hat in np.eye(knots)])
     design = np.hstack([scored, trend])
     precision = np.linalg.inv(design.T @ design / len(rows) + 1e-4 * np.eye(design.shape[1]))
     residuals = design @ precision[:, : len(variables)] / np.diag(precision)[: len(variables)]

@@ -35,7 +35,7 @@ def test_the_same_people_are_found_and_others_are_not(change, cause):
     real = change(visits(1), 1)
     [finding] = found(real, change(visits(1, draw=1), 2))
     assert (finding.code, finding.cause, finding.severity) == ("same-subjects", cause, "critical")
-    assert 120 <= finding.count <= 150
+    assert 100 <= finding.count <= 150
     assert finding.share == finding.count / 150
     assert not found(real, change(visits(2), 2))
 

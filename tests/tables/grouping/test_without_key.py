@@ -101,6 +101,11 @@ def test_outcomes_that_follow_their_neighbours_make_stretches_of_time(target):
     assert (spans["max"] - spans["min"]).median() > pd.Timedelta(hours=24)
 
 
+def test_seasons_are_no_dependence():
+    real = series(0, 0).assign(y=lambda frame: frame.y + 2 * np.sin(frame.index / 80))
+    assert load(real, real).grouping.kind == "independent"
+
+
 def test_a_mere_trend_does_not_unless_the_option_says_so():
     real, synthetic = series(0, 0), series(1, 0)
     assert load(real, synthetic).grouping.kind == "independent"
