@@ -9,4 +9,4 @@ MAX_DENSE_CATEGORIES = 200
 # With fewer training rows than this for each feature, `linear` is a lasso and not a ridge.
 RIDGE_ROWS_PER_FEATURE = 10
 # The lasso's penalty, as a share of the strongest link to the target that columns of noise would show.
-LASSO_PENALTY = 0.6
+LASSO_PENALTY = 0.2
