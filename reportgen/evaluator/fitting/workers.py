@@ -11,7 +11,7 @@ from typing import TypeVar
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
-from reportgen.errors import ReportgenError, first_line
+from reportgen.errors import first_line
 from reportgen.evaluator.fitting.cluster import Cluster, connect
 from reportgen.evaluator.fitting.jobs import Job, Workload
 from reportgen.settings.audit import WorkerOptions
@@ -49,17 +49,6 @@ class Workers:
         sent = self.place.send(workload) if isinstance(self.place, Cluster) else workload
         futures = {job: self.place.submit(function, sent, job) for job in ordered}
         return {job: self._outcome(future, workload, job) for job, future in futures.items()}
-
-    def run(
-        self, function: Callable[[Workload, Job], Result], workload: Workload, jobs: Iterable[Job]
-    ) -> dict[Job, Result]:
-        """Like `attempt`, but a failure is raised."""
-        results = {}
-        for job, outcome in self.attempt(function, workload, jobs).items():
-            if isinstance(outcome, Failure):
-                raise ReportgenError(outcome.message) from outcome.error
-            results[job] = outcome
-        return results
 
     def _outcome(self, future: Future[Result], workload: Workload, job: Job) -> Result | Failure:
         outcome: Result | Failure

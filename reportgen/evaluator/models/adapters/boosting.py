@@ -8,6 +8,7 @@ from sklearn.base import is_classifier
 from reportgen.evaluator.models.adapters.base import Hyperparameters, TreeAdapter
 from reportgen.evaluator.models.adapters.forests import from_decision_trees
 from reportgen.evaluator.models.form import Link, identity, logistic
+from reportgen.tables.question import Question
 
 if TYPE_CHECKING:
     from reportgen.evaluator.models.trees import Flat
@@ -36,3 +37,8 @@ def link_of(boosting: Any) -> Link:
     if boosting.loss == "exponential":
         return lambda margins: logistic(2 * margins)
     return logistic if is_classifier(boosting) else identity
+
+
+def rounds_for(question: Question) -> int:
+    """For a named booster. A round grows a tree for each class, so many classes get fewer rounds."""
+    return int(np.clip(400 // max(question.classes, 1), 25, 60))

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from reportgen.evaluator.models.adapters.base import Hyperparameters, Recipe, TreeAdapter
+from reportgen.evaluator.models.adapters.boosting import rounds_for
 from reportgen.evaluator.models.form import link_between, shares
 from reportgen.evaluator.models.inputs.codes import AsCodes
 from reportgen.evaluator.models.inputs.encoding import Encoding, Training
@@ -33,11 +34,11 @@ class LightGBM(TreeAdapter):
     directed = ("monotone_constraints", "scale_pos_weight")
 
     def recipe(self, sample: Training, rows: int | None) -> Recipe:
-        library = self.library()
+        library, rounds = self.library(), rounds_for(sample.question)
         estimator = library.LGBMClassifier() if sample.question.classes else library.LGBMRegressor()
+        ours = {"n_estimators": rounds, "learning_rate": round(7 / rounds, 2), "num_leaves": 12}
         # By default a category needs 100 rows on each side of a split, which a small table does not have.
-        ours = {"n_estimators": 60, "learning_rate": 0.12, "num_leaves": 12, "reg_lambda": 1.0}
-        return Recipe(estimator, {**ours, "min_data_per_group": 20})
+        return Recipe(estimator, {**ours, "reg_lambda": 1.0, "min_data_per_group": 20})
 
     def hyperparameter_names(self, estimator: Any) -> set[str]:
         return {*estimator.get_params(), *_KEYWORDS}

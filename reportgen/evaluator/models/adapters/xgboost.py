@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from reportgen.evaluator.models.adapters.base import Hyperparameters, Recipe, TreeAdapter
+from reportgen.evaluator.models.adapters.boosting import rounds_for
 from reportgen.evaluator.models.form import link_between, shares
 from reportgen.evaluator.models.inputs.codes import AsCodes
 from reportgen.evaluator.models.inputs.design import AsDesign
@@ -28,10 +29,11 @@ class XGBoost(TreeAdapter):
     magnifies_target = True
 
     def recipe(self, sample: Training, rows: int | None) -> Recipe:
-        library = self.library()
-        estimator = library.XGBClassifier() if sample.question.classes else library.XGBRegressor()
-        ours = {"n_estimators": 60, "learning_rate": 0.15, "max_depth": 4, "min_child_weight": 5}
-        return Recipe(estimator, ours)
+        library, rounds = self.library(), rounds_for(sample.question)
+        ours = {"n_estimators": rounds, "learning_rate": round(9 / rounds, 2), "max_depth": 4}
+        if sample.question.classes:
+            return Recipe(library.XGBClassifier(), ours)
+        return Recipe(library.XGBRegressor(), {**ours, "min_child_weight": 5})
 
     def encodings(self, estimator: Any, question: Question) -> list[Encoding]:
         if estimator.booster == "gblinear":
