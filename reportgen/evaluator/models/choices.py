@@ -35,7 +35,8 @@ def choose_models(experiment: Experiment) -> list[Model]:
         # The rarest classes must be there too, or a classifier's trial could see one class only.
         rows = np.append(rows, real.rows[np.unique(real.y[real.rows], return_index=True)[1]])
     rows = np.unique(rows)
-    given = [model for at, model in enumerate(options.model) if model not in options.model[:at]]
+    # Estimators go by identity, since comparing two can raise an error.
+    given = list({model if isinstance(model, str) else id(model): model for model in options.model}.values())
     fit_rows = min(len(experiment.splits[0].train), options.max_train_rows)
     models: list[Model] = []
     for model, hyperparameters in zip(given, _hyperparameters(given, options.param), strict=True):
@@ -65,14 +66,15 @@ def _check_methods(models: list[Model], asked: list[Method]) -> None:
 
 def _hyperparameters(models: list[Any], given: dict[str, Any]) -> list[dict[str, Any]]:
     per_model: list[dict[str, Any]] = [{} for _ in models]
+    names = [model if isinstance(model, str) else None for model in models]
     for key, value in given.items():
-        if key in models and isinstance(value, dict):  # how TOML reads linear.C = 1
-            per_model[models.index(key)].update(value)
+        if key in names and isinstance(value, dict):  # how TOML reads linear.C = 1
+            per_model[names.index(key)].update(value)
             continue
         prefix, _, name = key.rpartition(".")
-        if prefix and prefix not in models:
+        if prefix and prefix not in names:
             raise InputError(f"--param {key} is for the model {prefix!r}, which no --model names.")
-        per_model[models.index(prefix) if prefix else 0][name] = _typed(value)
+        per_model[names.index(prefix) if prefix else 0][name] = _typed(value)
     return per_model
 
 

@@ -16,6 +16,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.pipeline import make_pipeline
 from xgboost import XGBClassifier, XGBRegressor, XGBRFClassifier
 
+import reportgen
 from reportgen.errors import InputError
 from reportgen.evaluator.fitting.measure import measure
 from reportgen.evaluator.models import fit, resolve_model
@@ -23,6 +24,7 @@ from reportgen.evaluator.models.inputs.encoding import Training
 from reportgen.evaluator.models.kernels.shapley import shap_values
 from reportgen.evaluator.models.kernels.trees import NUMERIC
 from reportgen.tables.table import Variable
+from tests import simulated
 from tests.evaluator.models.cases import FEATURES, fitted_on, flat_of, predict_with, probe_for, table
 
 FEW = {"n_estimators": 6}
@@ -181,3 +183,14 @@ def test_a_missing_library_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "lightgbm", None)
     with pytest.raises(InputError, match="pip install lightgbm"):
         resolve_model("lightgbm", {}, *table(2))
+
+
+def test_an_audit_with_each_library_names_a_lost_effect_and_records_the_versions():
+    models = [CatBoostClassifier(20, cat_features=["colour"]), CatBoostClassifier(5), "xgboost", "lightgbm"]
+    real, synthetic = simulated.table(0, 500), simulated.table(1, 500, a=0)
+    report = reportgen.audit(
+        real, synthetic, "y", model=models, param={"depth": 3}, runs=2, repeats=3, jobs=1
+    )
+    [candidate] = report.record.candidates
+    assert ["a" in model.flagged for model in candidate.models] == [True] * 4
+    assert {"catboost", "xgboost", "lightgbm"} <= report.record.provenance.versions.keys()
