@@ -1,6 +1,6 @@
 import numpy as np
 
-from tests.simulated import audit, found, table
+from tests.simulated import audit, table
 
 
 def sales(seed, linked=True):
@@ -14,5 +14,7 @@ def sales(seed, linked=True):
 
 def test_a_lost_column_of_thousands_of_categories_is_named_and_a_kept_one_is_not():
     real, options = sales(0), {"runs": 3, "max_test_rows": 600, "jobs": 1}
-    assert ("lost", "shop") in found(audit(real, sales(1, linked=False), **options))
+    [candidate] = audit(real, sales(1, linked=False), **options).record.candidates
+    assert candidate.models[0].flagged == ["shop"]
+    assert candidate.relative_agreement.value < 0.75
     assert audit(real, sales(2), **options).verdict == "consistent"

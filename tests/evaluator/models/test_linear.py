@@ -123,5 +123,5 @@ def test_with_few_rows_a_column_it_keeps_the_true_columns_and_drops_most_others(
     spec = resolve_model("linear", {}, question, x, y, rows=240)
     sizes = fit(spec, question, x, y, 0).form.importances["coefficient"](x, None)
     assert set(np.argsort(-sizes)[:2]) == {0, 1}
-    assert (sizes > 0).sum() < 40
+    assert (sizes > 0).mean() < 0.5
     assert "l1_ratio" not in resolve_model("linear", {"tol": 0.01}, question, x, y, rows=240).hyperparameters
