@@ -27,7 +27,7 @@ class CheckOptions(Options):
 class AuditOptions(CheckOptions, LabelOptions):
     model: Repeated[Any] = option(
         ["random-forest"],
-        "random-forest, gradient-boosting or linear; the first one carries the verdict",
+        "random-forest, gradient-boosting, linear, xgboost or lightgbm; the first one leads the report",
         "NAME",
         min_length=1,
     )

@@ -64,12 +64,15 @@ class Evidence:
     """The allowance in an interval for the rows that runs share."""
 
     @classmethod
-    def of(cls, runs: list[Roles[Measurement]], weights: list[Floats | None], shared: float) -> Self:
+    def of(
+        cls, runs: list[Roles[Measurement]], weights: list[Floats | None], shared: float, overlaps: bool
+    ) -> Self:
+        """A table that `overlaps` the real subjects or times is fitted on half B's, so A alone judges."""
         return cls(
             Pair.of([(run.real, run.synthetic) for run in runs], weights),
             Pair.of([(run.half_a, run.half_b) for run in runs], weights),
             Pair.of([(run.half_a, run.half_synthetic) for run in runs], weights),
-            Pair.of([(run.half_b, run.half_synthetic) for run in runs], weights),
+            Pair.of([(run.half_a if overlaps else run.half_b, run.half_synthetic) for run in runs], weights),
             shared,
         )
 

@@ -41,7 +41,8 @@ class Judgement:
 def judge(experiment: Experiment, workload: Workload, synthetic: Examples, fits: Fits) -> Judgement:
     study, real, table, names = experiment.study, experiment.real, synthetic.table, experiment.question.names
     shared = shared_rows(fits.trial.half_rows, min(len(real.rows), len(synthetic.rows)))
-    evidence = Evidence.of(fits.runs, [probe.weights for probe in workload.probes], shared)
+    overlaps = table.sampling.origins is not None
+    evidence = Evidence.of(fits.runs, [probe.weights for probe in workload.probes], shared, overlaps)
     power = assess_power(experiment, workload, fits, min(real.units, synthetic.units))
     agreement, relative = agreement_metrics(evidence, power.signal)
     obstacle = power.obstacle
