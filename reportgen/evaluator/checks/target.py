@@ -9,6 +9,7 @@ from reportgen.evaluator.checks.effects.pool import Pool
 from reportgen.evaluator.publish import nameable_classes
 from reportgen.evaluator.study.caps import caps
 from reportgen.evaluator.study.examples import Examples, examples
+from reportgen.evaluator.study.repeats import distinct_rows
 from reportgen.evaluator.study.study import Study
 from reportgen.record.findings import Cause, Finding, Severity
 from reportgen.rules import target as rules
@@ -36,20 +37,28 @@ def _findings(design: Design, question: Question) -> list[Finding]:
     comparable = min(pool.counts()) > 0
     if not question.classes:
         return [*_level_shift(pool, y, bar), *_spread_change(pool, y, bar)] if comparable else []
-    synthetic = examples(study, question, design.table)
-    counts, theirs = _units_by_class(examples(study, question, study.real)), _units_by_class(synthetic)
+    every_counts, every_theirs = (
+        _units_by_label(study, each, question) for each in (study.real, design.table)
+    )
+    counts, theirs = every_counts[: question.classes], every_theirs[: question.classes]
     missing = _missing_classes(counts, theirs, nameable_classes(study, question), len(study.questions))
     # A missing class shifts the shares too, and is the better name for it.
     shifted = comparable and not (missing and missing[0].severity == "critical")
     shift = _share_shift(design, question, pool, y, bar) if shifted else []
-    return [*missing, *shift, *_unknown_classes(counts, synthetic)]
+    return [
+        *missing,
+        *shift,
+        *_unknown_classes(examples(study, question, design.table), every_counts, every_theirs),
+    ]
 
 
-def _units_by_class(side: Examples) -> Rows:
-    classes, units = side.question.classes, side.table.sampling.units_of(side.rows)
-    return np.bincount(
-        np.unique(units * classes + side.y[side.rows].astype(np.intp)) % classes, minlength=classes
-    )
+def _units_by_label(study: Study, table: Table, question: Question) -> Rows:
+    """For each label of the real column, also those too rare to be classes, and last for any other."""
+    name, rows = question.target.name, distinct_rows(study, table)
+    size = 1 + next(len(each.labels) for each in study.variables if each.name == name)
+    rows = rows[~np.isnan(table.column(name)[rows])]
+    pairs = table.sampling.units_of(rows) * size + table.column(name)[rows].astype(np.intp)
+    return np.bincount(np.unique(pairs) % size, minlength=size)
 
 
 def _missing_classes(counts: Rows, theirs: Rows, public: dict[int, str], targets: int) -> list[Finding]:
@@ -80,14 +89,16 @@ def _missing_classes(counts: Rows, theirs: Rows, public: dict[int, str], targets
     return [finding]
 
 
-def _unknown_classes(counts: Rows, synthetic: Examples) -> list[Finding]:
+def _unknown_classes(synthetic: Examples, counts: Rows, theirs: Rows) -> list[Finding]:
     unknown = synthetic.unknown_class_rows
     if not unknown:
         return []
     share = unknown / (unknown + len(synthetic.known_y))
     # A fresh sample has unseen classes about as often as the real table has classes seen once.
     natural = (2 * (counts == 1).sum() + 3) / counts.sum()
-    severity: Severity = "warning" if share >= rules.COMMON_CLASS_SHARE + natural else "note"
+    chance = special.bdtrc(theirs[-1] - 1, theirs.sum(), min(natural, 1))
+    sure = chance < rules.UNLIKELY / len(synthetic.study.questions)
+    severity: Severity = "warning" if sure and share >= rules.COMMON_CLASS_SHARE + natural else "note"
     return [Finding(code="unknown-class", severity=severity, share=share)]
 
 

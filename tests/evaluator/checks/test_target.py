@@ -54,3 +54,15 @@ def test_shares_go_by_weights_and_by_people():
 def test_a_number_keeps_its_level_and_its_spread(scale, shift, found):
     y = MEASURED.y.mean() + scale * (OTHER.y - OTHER.y.mean()) + shift * MEASURED.y.std()
     assert [(each.code, each.severity) for each in on_target(MEASURED, OTHER.assign(y=y))] == found
+
+
+@pytest.mark.parametrize(("rows", "unknown", "severity"), [(100, 0.05, "note"), (3000, 0.03, "warning")])
+def test_an_unknown_class_must_be_commoner_than_a_fresh_sample_makes_it(rows, unknown, severity):
+    (finding,) = on_target(with_shares([0.5, 0.5], rows), with_shares([0.5, 0.5 - unknown, unknown], rows))
+    assert (finding.code, finding.severity) == ("unknown-class", severity)
+
+
+@pytest.mark.parametrize(("share", "severity"), [(0.001, "note"), (0.005, "warning"), (0.03, "critical")])
+def test_a_missing_class_counts_by_how_common_it_is(share, severity):
+    (finding,) = on_target(with_shares([0.5, 0.5 - share, share]), with_shares([0.5, 0.5]))
+    assert (finding.code, finding.severity) == ("missing-class", severity)

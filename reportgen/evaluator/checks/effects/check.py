@@ -34,7 +34,7 @@ def check_effects(study: Study, table: Table) -> Result:
     features = [column for name, column in design.grouped.items() if name in names]
     findings, figures = groups.missing_groups(design, features), []
     for question in study.questions_for(table):
-        leaking = {finding.feature for finding in leaks(study, question)}
+        leaking = {finding.feature for finding in leaks(study, question) if finding.feature}
         # Beside a column that gives the target away, no other has an effect; so each is tested alone.
         for name in sorted(leaking & design.columns.keys()):
             findings += _one_each(_column_findings(_outcomes(design, question, [name])))

@@ -45,7 +45,7 @@ class Curves:
     def size(self, mix: Floats) -> float:
         """Two standard deviations of this mix of the tables' curves, less what noise adds."""
         noise = mix**2 @ np.diagonal(self.covariances, axis1=1, axis2=2) @ self.shares
-        return 2 * float(np.sqrt(max(self.shares @ (mix @ self.heights) ** 2 - noise, 0)))
+        return 2 * float(np.sqrt(np.maximum(self.shares @ (mix @ self.heights) ** 2 - noise, 0)))
 
     def along(self, mix: Floats) -> Floats:
         """The contrast that measures each curve along this mix of them, on the scale of `size`."""
@@ -89,9 +89,8 @@ def _absorbing(fit: Fit, dropped: list[int]) -> Floats:
     """The map from the coefficients to those of a regression without these terms."""
     mapping = np.eye(len(fit.coefficients))
     if dropped:
-        kept = np.delete(np.arange(len(mapping)), dropped)
-        taken_over = np.linalg.solve(
-            fit.information[np.ix_(kept, kept)], fit.information[np.ix_(kept, dropped)]
-        )
-        mapping[np.ix_(kept, dropped)] = taken_over
+        places = np.array(dropped, np.intp)
+        kept = np.delete(np.arange(len(mapping)), places)
+        information = fit.information[kept]
+        mapping[kept[:, None], places] = np.linalg.solve(information[:, kept], information[:, places])
     return mapping

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -59,7 +60,7 @@ def interaction_findings(outcome: Outcome, blamed: Collection[str | None]) -> li
     return []
 
 
-def _sizes(outcome: Outcome, change: Change) -> dict[str, float | str]:
+def _sizes(outcome: Outcome, change: Change) -> dict[str, Any]:
     """The sign of a product means nothing, so the stronger of the two counts as positive."""
     sign = np.sign(max(change.real, change.synthetic, key=abs))
     real, synthetic = (outcome.shown(sign * size) for size in (change.real, change.synthetic))
@@ -107,8 +108,8 @@ def many_level_findings(outcome: Outcome) -> list[Finding]:
         kind = change.kind(outcome.least_change)
         # Copies of real rows follow the real means more closely than other real rows do.
         if kind in ("lost", "weakened", "reversed"):
-            sizes = {"real": 1, "synthetic": round(change.kept, 2) or 0, "unit": "times"}
-            findings.append(outcome.finding(kind, kind == "reversed", feature=column.name, **sizes))
+            sizes: dict[str, Any] = {"real": 1, "synthetic": round(change.kept, 2) or 0, "unit": "times"}
+            findings.append(outcome.finding(kind, critical=kind == "reversed", feature=column.name, **sizes))
     return findings
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -36,7 +37,8 @@ def missing_groups(design: Design, columns: list[Column]) -> list[Finding]:
     groups = [group for column in columns for group in column.groups]
     if not groups:
         return []
-    members, pool, findings = _members(groups), design.pool, []
+    members, pool = _members(groups), design.pool
+    findings: list[Finding] = []
     bar, shares = critical(rules.GROUP_SIZES_SHARE, possible_groups(columns)), pool.means(members)
     expected = np.min(
         [shares[0], *(each.means(members)[0] for each in _at_synthetic_classes(design))], axis=0
@@ -172,7 +174,7 @@ def _effects_finding(outcome: Outcome, group: Group) -> tuple[Finding, bool] | N
     return finding, abs(own.synthetic - 1) > abs(own.real - 1)
 
 
-def _multiple(change: Change) -> dict[str, float | str]:
+def _multiple(change: Change) -> dict[str, Any]:
     """A multiple of a real effect that may be zero would mean nothing."""
     clear = change.real >= rules.CONFIRMED * change.real_error
     return {"real": 1, "synthetic": round(change.kept, 2), "unit": "times"} if clear else {}
@@ -207,7 +209,11 @@ def _outcome_finding(outcome: Outcome, group: Group) -> Finding | None:
         return None
     real, synthetic = (float(f"{mean:.4g}") for mean in inside.means(shown_outcome(outcome)))
     dated = outcome.question.target.kind == "date"
-    sizes = {"real": real, "synthetic": synthetic, "unit": "share" if outcome.logistic else "number"}
+    sizes: dict[str, Any] = {
+        "real": real,
+        "synthetic": synthetic,
+        "unit": "share" if outcome.logistic else "number",
+    }
     return outcome.finding("group-outcome", feature=group.column, where=group.where, **{} if dated else sizes)
 
 

@@ -128,7 +128,7 @@ class Outcome:
         limit = np.log(MAX_SHOWN_ODDS)
         return float(f"{np.exp(np.clip(size, -limit, limit)) if self.logistic else size / self.spread:.3g}")
 
-    def finding(self, code: FindingCode, critical: bool = False, **fields: Any) -> Finding:
+    def finding(self, code: FindingCode, *, critical: bool = False, **fields: Any) -> Finding:
         severity = "critical" if critical else "warning"
         about = {"target": self.question.target.name, "outcome": self.label, "severity": severity}
         return Finding.model_validate({"code": code, **about, **fields})
@@ -173,7 +173,8 @@ def _scores(design: Design, question: Question) -> tuple[list[tuple[str | None, 
 def _classes(design: Design, question: Question) -> tuple[list[tuple[str | None, Matrix]], Mask]:
     """Each class against the others, among the classes that both tables have."""
     codes, names = design.values(question.target), nameable_classes(design.study, question)
-    shared = np.intersect1d(*(codes[side] for side in design.pool.sides))
+    real, synthetic = design.pool.sides
+    shared = np.intersect1d(codes[real], codes[synthetic])
     shared = shared[shared < question.classes].astype(int)
     most = MAX_CLASSES_IN_WHOLE_TABLE if design.study.whole_table else MAX_CLASSES
     known = np.isin(codes, shared)

@@ -1,12 +1,14 @@
 """All effects together, and how much of a target they leave unexplained."""
 
+from typing import Any
+
 import numpy as np
 
 from reportgen.evaluator.checks.effects.change import Change, slope_change
 from reportgen.evaluator.checks.effects.design import Column
 from reportgen.evaluator.checks.effects.outcome import Outcome
 from reportgen.evaluator.checks.effects.regression import gram
-from reportgen.record.findings import Finding
+from reportgen.record.findings import Finding, FindingCode
 from reportgen.rules import effects as rules
 
 
@@ -24,7 +26,7 @@ def strength_finding(outcome: Outcome) -> Finding | None:
     change = slope_change(outcome.fit(outcome.prediction), outcome.pool.spread(outcome.prediction))
     if not _off(change, outcome.least_change) or change.real < rules.CONFIRMED * change.real_error:
         return None
-    code = "effects-shrunk" if change.kept < 1 else "effects-sharpened"
+    code: FindingCode = "effects-shrunk" if change.kept < 1 else "effects-sharpened"
     return outcome.finding(code, real=1, synthetic=round(max(0, change.kept), 2), unit="times")
 
 
@@ -71,6 +73,6 @@ def noise_findings(outcome: Outcome) -> list[Finding]:
     within = rules.NOISE_KEPT * real <= synthetic <= real / rules.NOISE_KEPT
     if within or abs(synthetic - real) < rules.MIN_OUTCOME_CHANGE / 2 * outcome.spread:
         return []
-    code = "too-predictable" if synthetic < real else "less-predictable"
-    sizes = {"real": outcome.shown(real), "synthetic": outcome.shown(synthetic)}
-    return [outcome.finding(code, False, unit="deviations", **sizes)]
+    code: FindingCode = "too-predictable" if synthetic < real else "less-predictable"
+    sizes: dict[str, Any] = {"real": outcome.shown(real), "synthetic": outcome.shown(synthetic)}
+    return [outcome.finding(code, unit="deviations", **sizes)]

@@ -76,7 +76,8 @@ def fit_each(x: Matrix, y: Floats, pool: Pool, logistic: bool) -> tuple[Fit, Fit
     for side in pool.sides:
         used = pool.weights[side] > 0
         rows = slice(None) if used.all() else used
-        terms, outcome, weights, units = (each[side][rows] for each in (x, y, pool.weights, pool.units))
+        terms, outcome = x[side][rows], y[side][rows]
+        weights, units = pool.weights[side][rows], pool.units[side][rows]
         coefficients, information = solve(terms, outcome, weights, logistic)
         residuals = outcome - outcome_of(predict(terms, coefficients), logistic)[0]
         sums = unit_sums(terms * (weights * residuals).astype(x.dtype)[:, None], units)
