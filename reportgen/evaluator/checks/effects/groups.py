@@ -34,7 +34,7 @@ def possible_groups(columns: list[Column]) -> int:
 
 def missing_groups(design: Design, columns: list[Column]) -> list[Finding]:
     """The surest first. A group that is small only because another one is missing is not named."""
-    groups = [group for column in columns for group in column.groups]
+    groups = [group for column in columns if not _flattened(design, column) for group in column.groups]
     if not groups:
         return []
     members, pool = _members(groups), design.pool
@@ -71,6 +71,14 @@ def missing_groups(design: Design, columns: list[Column]) -> list[Finding]:
         if sum(finding.feature == groups[at].column for finding in findings) == MAX_MISSING_IN_COLUMN:
             members[:, [group.column == groups[at].column for group in groups]] = 0
     return findings
+
+
+def _flattened(design: Design, column: Column) -> bool:
+    """Whether a number has lost all its spread, rather than the minority that lacks its usual value."""
+    if column.variable.coded or column.name not in design.table.gaps:
+        return False
+    real, synthetic = design.pool.means(column.members)
+    return bool(real @ synthetic < 0.5)
 
 
 def _at_synthetic_classes(design: Design) -> Iterator[Pool]:

@@ -42,6 +42,7 @@ def test_a_missing_group_comes_once_and_without_the_groups_that_go_with_it():
 
 def test_a_column_left_with_one_value_has_lost_a_group():
     assert named(REAL, GOOD.query("sex == 'f'")) == [("group-missing", "sex")]
+    assert not named(REAL, GOOD.assign(noise=0.0))
 
 
 @pytest.mark.parametrize(("kept", "causes"), [(0.3, ["smaller"]), (0.65, [])])
