@@ -121,17 +121,16 @@ class CloseCopyCheck:
         at_random = self._closeness(mixed, np.arange(len(mixed)))
         if is_by_design(*(each.within(limit).mean() for each in (found, at_random, self.natural))):
             return CopyEstimate(metric)
-        people = people_behind(self.study, synthetic, share)
-        return CopyEstimate(metric, share, people, self._copied_rows(synthetic, limit))
+        rows, people = self._copied_rows(synthetic, limit)
+        # Several copies may be of one person.
+        concerned = share * len(synthetic) * len(np.unique(people)) / max(len(people), 1)
+        return CopyEstimate(metric, share, min(concerned, count_people(self.study, self.study.real)), rows)
 
-    def _copied_rows(self, synthetic: Table, limit: float) -> Rows:
+    def _copied_rows(self, synthetic: Table, limit: float) -> tuple[Rows, Rows]:
+        """With the real person of each."""
         # Finding the least of the distances costs as much as about 50 dimensions more.
         affordable = MAX_LISTING_WORK // (len(self.neighbours) * (self.space.dimensions + 50))
         rows = np.arange(min(len(synthetic), affordable))
-        return rows[self._closeness(synthetic, rows).within(limit)]
-
-
-def people_behind(study: Study, synthetic: Table, share: float) -> float:
-    """About how many real people this share of copied rows stands for."""
-    # A table larger than the real one copies some people more than once.
-    return share * min(count_people(study, synthetic), count_people(study, study.real))
+        found = self._closeness(synthetic, rows)
+        copied = found.within(limit)
+        return rows[copied], found.person[copied]

@@ -3,9 +3,8 @@
 import numpy as np
 
 from reportgen.evaluator.disclosure.chance import Z_95
-from reportgen.evaluator.disclosure.close_copies import people_behind
 from reportgen.evaluator.disclosure.copies import CopyEstimate
-from reportgen.evaluator.disclosure.people import people_of
+from reportgen.evaluator.disclosure.people import count_people, people_of
 from reportgen.evaluator.disclosure.space import Neighbours, Space
 from reportgen.evaluator.study.seeds import sample_rows
 from reportgen.evaluator.study.study import Study
@@ -75,4 +74,5 @@ class NearCopyCheck:
         if share - baseline <= max(rules.SIGNIFICANT * error, rules.NEAR_COPIED_SHARE * (1 - baseline)):
             return CopyEstimate(metric)
         copied = (share - baseline) / (1 - baseline)
-        return CopyEstimate(metric, copied, people_behind(self.study, synthetic, copied))
+        people = min(count_people(self.study, table) for table in (synthetic, self.real))
+        return CopyEstimate(metric, copied, copied * people)
