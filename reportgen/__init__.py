@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from reportgen.report import Report, load
 
 __all__ = ["InputError", "Report", "ReportgenError", "audit", "load"]
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 # Imported on first use, so that the command line starts quickly.
 _HOMES = {"audit": "api", "load": "report", "Report": "report"}

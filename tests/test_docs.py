@@ -26,7 +26,10 @@ PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/command-line.md", "docs/python.md", "docs/sharing.md"])
+@pytest.mark.parametrize(
+    "page",
+    ["README.md", *(f"docs/{name}.md" for name in ("command-line", "guide", "models", "python", "sharing"))],
+)
 def test_the_examples_run(page, tmp_path, monkeypatch, pango):
     for folder in (tmp_path, tmp_path / "sample_data"):
         shutil.copytree(ROOT / "sample_data", folder, dirs_exist_ok=True)
@@ -41,7 +44,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch, pango):
             re.findall(r"^reportgen (.*)", block.replace("\\\n", ""), re.M) if language == "sh" else []
         ):
             assert main(shlex.split(command, comments=True)) == 0, command
-    assert Path("audit.json").exists()
+    assert "report" in names or Path("audit.json").exists()
 
 
 def test_every_option_and_finding_is_documented():
