@@ -37,6 +37,28 @@ def test_a_key_is_found_under_any_name(label, other_seed):
     assert load(real, synthetic).grouping.column == "zork"
 
 
+def test_a_key_with_no_attributes_is_known_by_a_counter_or_by_new_values():
+    def bare(seed, *dropped):
+        frame = visits(seed)
+        return frame.assign(zork=frame.pop("id").map("x{}q".format)).drop(
+            columns=["age", "height", "sex", *dropped]
+        )
+
+    assert load(bare(1), bare(1)).grouping.column == "zork"
+    assert load(bare(1, "visit"), bare(2, "visit")).grouping.column == "zork"
+    assert load(bare(1, "visit"), bare(1, "visit")).grouping.column is None
+
+
+def test_a_name_alone_makes_no_key():
+    rng = np.random.default_rng(0)
+    real = table(0).assign(
+        id=np.minimum(np.arange(1000), 990),
+        household=rng.geometric(0.3, 1000) + (np.arange(1000) % 99 == 0) * rng.integers(10, 40, 1000),
+    )
+    assert real.household.nunique() >= 20
+    assert load(real, real).grouping.kind == "independent"
+
+
 def test_options_and_metadata_override_what_is_detected():
     real, synthetic = (frame.assign(ward=frame.id % 7) for frame in (visits(1), visits(2)))
     assert same_groups(load(real, synthetic, subject="Ward").real.sampling.clusters, real.ward)

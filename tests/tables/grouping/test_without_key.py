@@ -16,6 +16,7 @@ from tests.tables.grouping.panels import load, same_groups, shuffled, visits
         ([], lambda frame: frame, "runs"),
         (["visit"], lambda frame: frame, "runs"),
         (["age", "height"], lambda frame: frame, "runs"),
+        (["age", "height", "sex"], lambda frame: frame.assign(level=frame.height + frame.dose), "runs"),
         ([], shuffled, "attributes"),
         ([], lambda frame: frame.sort_values("visit", kind="stable"), "attributes"),
     ],
@@ -76,6 +77,18 @@ def test_records_that_were_entered_twice_are_no_subjects():
     real = orders(0, 500).rename_axis("id").reset_index()
     for frame in (real, real.drop(columns="id")):
         assert load(frame.loc[frame.index.repeat(3)], orders(1, 300)).grouping.kind == "independent"
+
+
+def test_what_changes_now_and_then_does_not_part_a_subjects_rows():
+    real = visits(1).assign(job=lambda frame: (frame.id + ((frame.id % 4 == 0) & (frame.visit > 2))) % 7)
+    assert same_groups(load(real.drop(columns="id"), real).real.sampling.clusters, real.id)
+
+
+def test_coarse_columns_that_go_together_are_no_attributes():
+    rng = np.random.default_rng(0)
+    age = rng.integers(20, 60, 4000)
+    real = table(0, 4000).assign(age=age, tenure=age // 4 + rng.integers(0, 10, 4000))
+    assert load(real, real).grouping.kind == "independent"
 
 
 def test_a_cycle_beside_a_column_that_changes_once_is_no_panel():
