@@ -8,7 +8,7 @@ import reportgen
 DOCS = Path(__file__).parent
 SAMPLE = DOCS.parent / "sample_data"
 
-tables = (SAMPLE / "real.csv", SAMPLE / "flawed.csv", "defaulted", SAMPLE / "holdout.csv")
+tables = (SAMPLE / "real.csv", SAMPLE / "flawed.csv", None, SAMPLE / "holdout.csv")
 report = reportgen.audit(*tables, title="Simulated loan applications")
 report.save(DOCS / "sample-report.pdf")
 subprocess.run(

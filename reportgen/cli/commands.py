@@ -40,7 +40,7 @@ def demo(values: Values) -> int:
         "holdout": sample / "holdout.csv",
     }
     print(f"Auditing simulated loan data with four planted flaws, from {sample}", file=sys.stderr)
-    return audit({**values, **tables, "target": "defaulted"})
+    return audit({**values, **tables})
 
 
 def audit(values: Values) -> int:

@@ -19,7 +19,7 @@ from reportgen.evaluator.checks.ties import check_ties
 from reportgen.evaluator.checks.values.check import check_values
 from reportgen.evaluator.disclosure.check import check_disclosure, refuse_bad_disclosure_input
 from reportgen.evaluator.fitting.workers import Progress, workers
-from reportgen.evaluator.schedule import fit_every_question, side_by_side
+from reportgen.evaluator.schedule import fit_every_question, load_libraries, side_by_side
 from reportgen.evaluator.scope import scope
 from reportgen.evaluator.study.draws import end_to_end, own_row_numbers
 from reportgen.evaluator.study.questions import choose_questions
@@ -71,6 +71,7 @@ def evaluate(
     for refuse in REFUSALS:
         refuse(study)
 
+    load_libraries(study)
     tables = dataset.usable
     usable = {name: draws for name, draws in candidates.items() if set(draws.values()) <= tables.keys()}
     with workers(worker_options, progress) as pool, side_by_side(worker_options) as start:

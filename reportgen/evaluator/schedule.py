@@ -3,13 +3,14 @@
 import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
 from reportgen.errors import ReportgenError
 from reportgen.evaluator.checks.importances.chapter import Chapter, compare_models, unfitted_chapter
 from reportgen.evaluator.fitting.workers import Workers
+from reportgen.evaluator.fitting.workload import models_for
 from reportgen.evaluator.study.experiment import set_up
 from reportgen.evaluator.study.study import Study
 from reportgen.settings.audit import WorkerOptions
@@ -20,6 +21,16 @@ Start = Callable[..., Callable[[], Any]]
 
 # Each task holds one question's rows or one check's, so this also bounds the memory.
 TASKS_AT_ONCE = 3
+
+
+def load_libraries(study: Study) -> None:
+    """Import now what the tasks will need. Threads that import side by side can see half a module."""
+    import sklearn.ensemble  # noqa: F401
+
+    with suppress(ReportgenError):  # the question's own task reports it
+        models_for(set_up(study, study.questions[0]))
+    if study.options.analysis:
+        import statsmodels.api  # noqa: F401
 
 
 @contextmanager

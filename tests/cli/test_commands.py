@@ -27,13 +27,18 @@ def test_audit_writes_report_html_by_default_and_prints_the_verdict(run):
 
 def test_demo_finds_the_planted_flaws(run):
     assert run("demo -o demo.json").status == 0
-    findings = {(item["code"], item["feature"]) for item in record("demo.json")["candidates"][0]["findings"]}
-    assert findings == {
-        ("lost", "late_payments"),
-        ("weakened", "debt_to_income"),
-        ("spurious", "region"),
-        ("group-effects", "employment"),
+    [candidate] = record("demo.json")["candidates"]
+    assert (candidate["decision"], candidate["causes"][0]["column"]) == ("withhold", "late_payments")
+    findings = {
+        (item["code"], frozenset((item["target"], item["feature"]))) for item in candidate["findings"]
     }
+    flaws = {
+        "lost": "late_payments",
+        "weakened": "debt_to_income",
+        "spurious": "region",
+        "group-effects": "employment",
+    }
+    assert findings >= {(code, frozenset((column, "defaulted"))) for code, column in flaws.items()}
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from reportgen.errors import InputError
 from reportgen.evaluator.fitting.jobs import REAL, Side, TrainingRows, Workload
 from reportgen.evaluator.fitting.measure import Probe
 from reportgen.evaluator.fitting.scoring import resolve_scoring
-from reportgen.evaluator.models.choices import choose_models
+from reportgen.evaluator.models.choices import Model, choose_models
 from reportgen.evaluator.publish import binning
 from reportgen.evaluator.study.examples import Examples
 from reportgen.evaluator.study.experiment import Experiment
@@ -26,17 +26,19 @@ def build_workload(experiment: Experiment, candidates: dict[str, Examples], drif
     """`drifted` names the columns in which the test rows lie beyond the real table."""
     question, options = experiment.question, experiment.options
     scoring = scoring_for(experiment)
-    models = choose_models(
-        replace(experiment, options=options.model_copy(update={"model": _suited_models(experiment)}))
-    )
-    if experiment.study.whole_table:
-        models = [model.lighter() for model in models]
+    models = models_for(experiment)
     real_orders = [split.train[: 2 * options.max_train_rows] for split in experiment.splits]
     training = {REAL: TrainingRows.of(experiment.real, real_orders)}
     for name, synthetic in candidates.items():
         training[Side("synthetic", name)] = _synthetic_rows(experiment, synthetic)
     probes = [_probe(experiment, run, scoring, drifted) for run in range(options.runs)]
     return Workload(question, options.seed, models, training, probes)
+
+
+def models_for(experiment: Experiment) -> list[Model]:
+    options = experiment.options.model_copy(update={"model": _suited_models(experiment)})
+    models = choose_models(replace(experiment, options=options))
+    return [model.lighter() for model in models] if experiment.study.whole_table else models
 
 
 def scoring_for(experiment: Experiment) -> str:
