@@ -38,7 +38,7 @@ CLUMPING = 5.0
 # ...the rest explain under this share of that one's variance, and subjects have like numbers of
 # rows: at most this share have one, and the numbers' standard deviation is at most this many means.
 MAX_EXPLAINED = 0.7
-MAX_SINGLE_SHARE = 0.33
+MAX_SINGLE_SHARE = 0.25
 MAX_SIZE_SPREAD = 1.2
 # Every sign that rows belong together must lie this many standard errors from chance.
 SIGN_STANDARD_ERRORS = 5.0

@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from reportgen.record.inputs import Column
+from reportgen.tables.limits import MIN_ROWS
 from reportgen.tables.read.raw import Mask, as_mask
 from reportgen.tables.sampling import Rows
 from reportgen.tables.table import Table
@@ -23,6 +24,8 @@ def sparse_columns(columns: list[Column], real: Table, people: Rows | None, min_
         if len(head if people is None else np.unique(people[head])) >= min_count:
             continue
         telling = _telling(column, real, len(real))
+        if column.reason == "pii" or (column.reason == "identifier" and telling.sum() < MIN_ROWS):
+            continue  # declared, or a few email addresses, which must be sought in the synthetic table
         # With a handful of subjects every column would be sparse, so it must also be few of them.
         few_people = people is not None and len(np.unique(people[telling])) < min(
             min_count, (people.max() + 1) / 5

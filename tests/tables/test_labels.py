@@ -118,6 +118,11 @@ def test_columns_of_a_few_people_are_not_named_or_counted_singly():
     assert not dataset.real.left_out
 
 
+def test_a_few_email_addresses_are_kept_to_be_sought():
+    real = table(0, 600).assign(contact=pd.Series([f"p{n}@example.org" for n in range(8)], dtype=object))
+    assert list(load(real, real).real.left_out) == ["contact"]
+
+
 def test_a_column_of_one_subjects_many_rows_is_not_named():
     real = visits(1, 60, 30)
     assert "Ottilie" not in [
