@@ -68,8 +68,8 @@ def column_table(say: Wording, record: Record, candidate: Candidate) -> Table:
     """One line for each column of the real table, so that a recipient can look any of them up."""
     results = {each.name: each for each in candidate.targets}
     links: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for (column, other), state in link_states(candidate).items():
-        links[column][state].append(other)
+    for (name, other), state in link_states(candidate).items():
+        links[name][state].append(other)
     own: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for finding in selection.faults(candidate):
         for name in [] if selection.is_link(finding) else _columns(finding):
