@@ -49,6 +49,10 @@ def faults(candidate: Candidate) -> list[Finding]:
     return [each for each in candidate.findings if each.code in FAULT_CODES and each.severity != "note"]
 
 
+def is_date(record: Record, column: str | None) -> bool:
+    return any(each.name == column and each.kind == "date" for each in record.columns)
+
+
 def is_link(finding: Finding) -> bool:
     return finding.code in FEATURE_CODES and None not in (finding.feature, finding.target)
 

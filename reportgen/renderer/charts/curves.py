@@ -38,7 +38,7 @@ def reliance(say: Wording, candidate: Candidate, rows: int) -> Chart:
     return Chart(plot.figure, title, say("reliance.reading"), _legend(say, "real-bar", "synthetic-bar"))
 
 
-def curve(say: Wording, target: Target, effect: Curve) -> Chart:
+def curve(say: Wording, target: Target, effect: Curve, dated: bool = False) -> Chart:
     sides = [
         ("real", effect.real, effect.real_sd, canvas.REAL_MARK, -0.1),
         ("synthetic", effect.synthetic, effect.synthetic_sd, canvas.SYNTHETIC_MARK, 0.1),
@@ -48,7 +48,7 @@ def curve(say: Wording, target: Target, effect: Curve) -> Chart:
         np.array([effect.real_sd, effect.synthetic_sd]),
     )
     limits = canvas.padded((means - spreads).min(), (means + spreads).max())
-    label = numbers.brief if target.task == "regression" else _percent_tick
+    label = numbers.day if dated else numbers.brief if target.task == "regression" else _percent_tick
     plot, upright = _binned_plot(say, effect.bins, limits, label, _predicted(say, target, effect))
 
     ordered = [i for i, each in enumerate(effect.bins) if each.kind in ("range", "value")]

@@ -25,6 +25,10 @@ class Advice:
 def advice(say: Wording, record: Record, candidate: Candidate) -> Advice:
     exposed = exposures(candidate.findings)
     reason, step = _grounds(say, record, candidate)
+    draws = [each.draw for each in selection.faults(candidate) if each.draw]
+    if draws and not any(draw in reason for draw in draws):
+        named = list(dict.fromkeys(draws))
+        reason = say.sentences(reason, say("decision.draws", names=_names(say, named), count=len(named)))
     if exposed:
         reason = sentences.observation(say, record, exposed[0])
         step = sentences.remedy(say, record, exposed[0])

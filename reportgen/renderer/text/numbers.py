@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from datetime import date
 from functools import partial
 
 from reportgen.record.audit import Thresholds
@@ -54,6 +55,12 @@ def brief(value: float) -> str:
     if value and not 1e-4 <= abs(value) < 1e7:
         return _exponential(value, 9)
     return (f"{value:z,.10g}" if abs(value) >= 1e4 else f"{value:z.10g}").replace("-", "−")
+
+
+def day(value: float) -> str:
+    """A date that the record holds as days since 1970. A model can predict one beyond the calendar."""
+    ordinal = date(1970, 1, 1).toordinal() + math.floor(value)
+    return date.fromordinal(min(max(ordinal, 1), date.max.toordinal())).isoformat()
 
 
 def p_value(value: float) -> str:

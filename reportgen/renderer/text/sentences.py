@@ -6,6 +6,7 @@ from reportgen.record.audit import Candidate, Record
 from reportgen.record.base import Bin
 from reportgen.record.findings import FEATURE_CODES, Finding
 from reportgen.record.importances import Curve
+from reportgen.renderer import selection
 from reportgen.renderer.text import numbers
 from reportgen.renderer.text.wording import Wording, wording
 
@@ -76,14 +77,16 @@ def bin_text(say: Wording, shown: Bin | None) -> str:
 
 def _placeholders(say: Wording, record: Record, finding: Finding) -> dict[str, object]:
     cut_offs = [record.procedure.thresholds.copied] if finding.code == "copied" else []
+    dated = finding.code == "group-outcome" and selection.is_date(record, finding.target)
+    unit = "date" if dated else finding.unit
     return {
         "feature": say("finding.unnamed") if finding.feature is None else say.name(finding.feature),
         "target": say.name(finding.target or record.target.name),
         "where": bin_text(say, finding.where),
         "versus": bin_text(say, finding.versus),
         "outcome": say("finding.one_class") if finding.outcome is None else say.name(finding.outcome),
-        "real": _size(say, finding.real, finding.unit),
-        "synthetic": _size(say, finding.synthetic, finding.unit),
+        "real": _size(say, finding.real, unit),
+        "synthetic": _size(say, finding.synthetic, unit),
         "size": _how_much(say, finding.ratio),
         "shift": numbers.fixed(finding.ratio or 0, 2),
         "names": say.names(finding.names, 3) or say("finding.others"),
@@ -115,6 +118,7 @@ def _widest_contrast(say: Wording, record: Record, curve: Curve) -> str:
         return ""
     regression = any(each.name == curve.target and each.task == "regression" for each in record.targets)
     show = numbers.alike(curve.real) if regression else numbers.percent
+    show = numbers.day if selection.is_date(record, curve.target) else show
     outcome = say("finding.one_class") if curve.outcome is None else say.name(curve.outcome)
     return say(
         "finding.contrast",
@@ -129,6 +133,8 @@ def _widest_contrast(say: Wording, record: Record, curve: Curve) -> str:
 def _size(say: Wording, value: float | None, unit: str | None) -> str:
     if value is None:
         return "–"
+    if unit == "date":
+        return numbers.day(value)
     if unit == "share":
         return numbers.percent(value)
     if unit == "odds" and not 1 / _VAST_ODDS <= value <= _VAST_ODDS:

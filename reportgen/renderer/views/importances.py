@@ -70,8 +70,11 @@ def _chapter(
     if full and candidate.reliance:
         pictures.append(draw(curves.reliance, candidate, _BARS))
     room = _PANELS if len(record.targets) == 1 else _PANELS // 2
+    dated = selection.is_date(record, target.name)
     panels = [
-        draw(curves.curve, target, each) if isinstance(each, Curve) else draw(curves.distribution, each)
+        draw(curves.curve, target, each, dated)
+        if isinstance(each, Curve)
+        else draw(curves.distribution, each)
         for each in _panels(candidate)[: room if full else 1]
     ]
     return Chapter(

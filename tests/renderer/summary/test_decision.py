@@ -193,3 +193,10 @@ def test_control_characters_cannot_reach_a_terminal():
 def test_findings_of_one_kind_do_not_crowd_out_the_others():
     found = [*(finding("lost", name) for name in records.NAMES[:4]), finding("spurious", "plan")]
     assert "links 'plan' to 'income'" in summary(candidate(findings=found))
+
+
+def test_the_reason_names_a_bad_draw():
+    assert (
+        "The draw 'seed3.csv' has"
+        in advice(candidate(findings=[finding("lost", "age", draw="seed3.csv")]))[1]
+    )

@@ -1,6 +1,7 @@
 import pytest
 
 from reportgen.record.base import Bin
+from reportgen.record.inputs import Column
 from reportgen.renderer.text.sentences import bin_text, finding_text
 from reportgen.renderer.text.wording import LANGUAGES, wording
 from tests.renderer import records
@@ -78,3 +79,10 @@ def test_vast_odds_are_not_spelled_out(odds, shown):
 )
 def test_a_bin_is_worded_in_the_readers_language(shown, text):
     assert bin_text(wording("zh"), shown) == text
+
+
+def test_a_predicted_date_is_shown_as_a_date():
+    found = finding("group-outcome", "age", unit="number", real=18262.4, synthetic=1e9)
+    audited = record(columns=[Column(name="income", kind="date", used=True)])
+    text = finding_text(audited, audited.candidates[0], found, "en")
+    assert ("2020-01-01" in text, "9999-12-31" in text) == (True, True)
