@@ -1,6 +1,7 @@
 """Time whole processes, and print ratios from this one run. Needs a POSIX system, for peak memory."""
 
 import argparse
+import compileall
 import os
 import subprocess
 import sys
@@ -187,6 +188,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch), arguments.data, arguments.peer_python, arguments.repeats)
+        compileall.compile_dir(HERE.parent / "reportgen", quiet=1)  # as an installation does
         bench.reportgen("demo", repeats=1)  # compiles the kernels
         for name in arguments.only:
             print(markdown_table(list(parts[name](bench))), end="\n\n", flush=True)

@@ -18,6 +18,9 @@ def launch() -> NoReturn:
     # Importing the libraries makes a million objects that all stay alive. Searching them for cycles, now and
     # at exit, would take a fifth of a small audit's time.
     gc.set_threshold(1_000_000)
+    # Fits run side by side on one core each, and take the interpreter's lock briefly for each tree.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.setswitchinterval(0.0005)
     status = main()
     gc.freeze()
     sys.exit(status)

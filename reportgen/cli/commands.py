@@ -39,7 +39,7 @@ def demo(values: Values) -> int:
         "synthetic": sample / "flawed.csv",
         "holdout": sample / "holdout.csv",
     }
-    print(f"Auditing simulated loan data with four planted flaws, from {sample}", file=sys.stderr)
+    print(f"Auditing simulated loan data with planted flaws, from {sample}", file=sys.stderr)
     return audit({**values, **tables})
 
 

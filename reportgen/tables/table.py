@@ -78,9 +78,16 @@ class Table:
         """A copy of these cells, rows by variables. A pooled variable gets its pooled codes."""
         wanted = tuple(variables)
         places = np.array([self._places[variable.name] for variable in wanted], np.intp)
-        cells = self.cells[rows, places] if isinstance(rows, slice) else self.cells[np.ix_(rows, places)]
+        cells = self.cells[rows, places] if isinstance(rows, slice) else self._gathered(rows, places)
         last_codes = [len(variable.labels) if variable.coded else np.inf for variable in wanted]
         return np.minimum(cells, last_codes, out=cells)
+
+    def _gathered(self, rows: Rows, places: Rows) -> Floats:
+        """Column by column, as they are stored, which is several times as fast as by both at once."""
+        columns = np.empty((len(places), len(rows)))
+        for column, place in zip(columns, places, strict=True):
+            column[:] = self.cells[:, place][rows]
+        return columns.T
 
     def times_in(self, name: str) -> Floats:
         """The column that gives the rows their order; NaN throughout if this table lacks it."""

@@ -12,7 +12,7 @@ import numpy as np
 from reportgen.evaluator.disclosure.chance import excess, is_by_design, share_metric, shuffled
 from reportgen.evaluator.disclosure.copies import CopyEstimate, keys_without_each_column, times_entered
 from reportgen.evaluator.disclosure.people import Mask, count_people, holders, people_of
-from reportgen.evaluator.disclosure.space import Neighbours, Space
+from reportgen.evaluator.disclosure.space import Space
 from reportgen.evaluator.study.keys import occurrences, row_keys
 from reportgen.evaluator.study.seeds import sample_rows
 from reportgen.evaluator.study.study import Study
@@ -58,7 +58,7 @@ class CloseCopyCheck:
         _, first, place = np.unique(keys, return_index=True, return_inverse=True)
         distinct = searched[first]
         held_by = times_entered(holders(place, people[searched], len(distinct)))
-        self.neighbours = Neighbours(space.place(real, distinct), people[distinct])
+        self.neighbours = space.neighbours(real, distinct, people[distinct])
         self.unique_people = people[distinct[held_by == 1]]
 
         # A match without some column says something only if real rows stay unique without it.

@@ -17,7 +17,7 @@ from reportgen.evaluator.disclosure.people import (
     in_first_half,
     people_of,
 )
-from reportgen.evaluator.disclosure.space import Neighbours, Points, Space
+from reportgen.evaluator.disclosure.space import Points, Space
 from reportgen.evaluator.study.keys import Keys, row_keys
 from reportgen.evaluator.study.seeds import sample_rows
 from reportgen.evaluator.study.study import Study
@@ -101,7 +101,7 @@ class MembershipCheck:
             rng.permutation(np.flatnonzero(half))[:MAX_REFERENCE_ROWS] for half in (first_half, ~first_half)
         ]
         to_first, to_second = (
-            Neighbours(space.place(real, half), owners[half]).nearest(self.people, own)[1] for half in halves
+            space.neighbours(real, half, owners[half]).nearest(self.people, own)[1] for half in halves
         )
 
         # What other real people would give away: the half that a person is not in plays the synthetic table.
@@ -124,7 +124,7 @@ class MembershipCheck:
     def assess(self, synthetic: Table, copied: float) -> tuple[Membership, list[Finding]]:
         """`copied` is the share of real people who are known to be copied, and need no second finding."""
         rows = sample_rows(len(synthetic), self.searched, self.study.generator("membership", "synthetic"))
-        to_synthetic = Neighbours(self.space.place(synthetic, rows)).nearest(self.people)[1]
+        to_synthetic = self.space.neighbours(synthetic, rows).nearest(self.people)[1]
         found, control = self._guess(_scores(to_synthetic, self.to_real)), self.control
         margin = Z_95 * np.sqrt(found.auc_variance)
         figures = Membership(

@@ -5,7 +5,7 @@ import numpy as np
 from reportgen.evaluator.disclosure.chance import Z_95
 from reportgen.evaluator.disclosure.copies import CopyEstimate
 from reportgen.evaluator.disclosure.people import count_people, people_of
-from reportgen.evaluator.disclosure.space import Neighbours, Space
+from reportgen.evaluator.disclosure.space import Space
 from reportgen.evaluator.study.seeds import sample_rows
 from reportgen.evaluator.study.study import Study
 from reportgen.record.base import Metric
@@ -35,7 +35,7 @@ class NearCopyCheck:
         queries, people = self.space.place(table, rows), people_of(self.study, among)
         size = PART_CELLS // max(self.space.dimensions, 1)
         found = [
-            Neighbours(self.space.place(among, part), people[part]).nearest(
+            self.space.neighbours(among, part, people[part]).nearest(
                 queries, people[rows] if table is among else None
             )
             for part in np.array_split(np.arange(len(among)), len(among) // size + 1)

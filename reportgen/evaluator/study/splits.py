@@ -37,7 +37,7 @@ def stratified_order(rows: Rows, examples: Examples, rng: np.random.Generator) -
         return rows
     classes = examples.y[rows].astype(np.intp)
     position = np.empty(len(rows))
-    for code in np.unique(classes):
+    for code in np.flatnonzero(np.bincount(classes)):
         members = np.flatnonzero(classes == code)
         position[members] = (np.arange(len(members)) + rng.random()) / len(members)
     return rows[np.argsort(position, kind="stable")]

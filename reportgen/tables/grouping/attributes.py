@@ -33,7 +33,7 @@ def find_recurring_attributes(table: Table) -> Rows | None:
     columns = np.flatnonzero(usable)[np.argsort(-levels[usable], kind="stable")][:MAX_COLUMNS]
     cells, coded = cells[:, columns], np.array([table.variables[column].coded for column in columns], bool)
     numbers = np.flatnonzero(~coded & (levels[columns] >= MIN_NUMBERS))[:MAX_NUMBERS]
-    promise = [_agreement(cells, [int(number)]).max() for number in numbers]
+    promise = [_agreement(cells, [number], combinations(cells[:, [number]])).max() for number in numbers]
     for start in numbers[np.argsort(promise)[::-1][: min(MAX_STARTS, np.count_nonzero(promise))]]:
         if attributes := _grow(cells, coded, int(start), fewest_repeats):
             clusters = combinations(table.cells[:, columns[attributes]])
@@ -42,9 +42,9 @@ def find_recurring_attributes(table: Table) -> Rows | None:
     return None
 
 
-def _agreement(cells: Floats, chosen: list[int]) -> Floats:
+def _agreement(cells: Floats, chosen: list[int], clusters: Rows) -> Floats:
     """How far rows that agree in the chosen columns agree in each other one; 0 where that may be chance."""
-    likeness = Likeness.within(cells, combinations(cells[:, chosen]))
+    likeness = Likeness.within(cells, clusters)
     agreement = likeness.beyond_chance
     agreement[chosen] = 0
     error = np.sqrt(likeness.chance / np.maximum(likeness.pairs * (1 - likeness.chance), 1))
@@ -53,21 +53,22 @@ def _agreement(cells: Floats, chosen: list[int]) -> Floats:
 
 def _grow(cells: Floats, coded: Mask, start: int, fewest_repeats: float) -> list[int]:
     """Add the column in which rows that agree so far agree best, until the combinations are clumps."""
-    chosen = [start]
-    while len(chosen) < MAX_STEPS and (agreement := _agreement(cells, chosen)).any():
+    chosen, clusters, rest = [start], combinations(cells[:, [start]]), np.zeros(len(cells), np.intp)
+    present = ~np.isnan(cells[:, start])
+    number = np.unique(cells[present, start], return_inverse=True)[1]
+    while len(chosen) < MAX_STEPS and (agreement := _agreement(cells, chosen, clusters)).any():
         chosen.append(int(agreement.argmax()))
-        if 1 - combinations(cells[:, chosen]).max() / len(cells) < fewest_repeats:
+        clusters, rest = (combinations(cells[:, chosen[-1:]], so_far) for so_far in (clusters, rest))
+        if 1 - clusters.max() / len(cells) < fewest_repeats:
             break
-        if _are_clumps(cells[:, chosen]):
-            chosen += np.flatnonzero(_agreement(cells, chosen) >= rules.WITHIN_RUNS).tolist()
+        if _are_clumps(number, rest[present]):
+            chosen += np.flatnonzero(_agreement(cells, chosen, clusters) >= rules.WITHIN_RUNS).tolist()
             return [] if _is_formula(cells[:, chosen], coded[chosen]) else chosen
     return []
 
 
-def _are_clumps(cells: Floats) -> bool:
-    """Whether rows agree in the other columns far more often with one first number than with the next."""
-    cells = cells[~np.isnan(cells[:, 0])]
-    number, rest = np.unique(cells[:, 0], return_inverse=True)[1], combinations(cells[:, 1:])
+def _are_clumps(number: Rows, rest: Rows) -> bool:
+    """Whether rows agree in the rest far more often with one number, given by rank, than with the next."""
     same, next_up = _pairs(rest * (number.max() + 3) + number)
     # Some numbers are more popular than the next whatever the other columns hold, as round ones are.
     all_same, all_next_up = _pairs(number)
@@ -89,11 +90,10 @@ def _is_formula(cells: Floats, coded: Mask) -> bool:
 
 def _pairs(codes: Rows) -> tuple[int, int]:
     """Ordered pairs of rows with one code, and those with codes one or two apart, whichever are more."""
-    counts = pd.Series(codes).value_counts(sort=False)
-    apart = (
-        counts.to_numpy() @ counts.reindex(counts.index + step, fill_value=0).to_numpy() for step in (1, 2)
-    )
-    return int((counts * (counts - 1)).sum()), int(max(apart))
+    values, counts = np.unique(codes, return_counts=True)
+    gaps = np.concatenate([values[1:] - values[:-1], values[2:] - values[:-2]])
+    products = np.concatenate([counts[1:] * counts[:-1], counts[2:] * counts[:-2]])
+    return int((counts * (counts - 1)).sum()), int(max(products[gaps == step].sum() for step in (1, 2)))
 
 
 def _are_subjects(table: Table, clusters: Rows, attributes: int) -> bool:

@@ -22,9 +22,9 @@ def clusters_of(values: Floats) -> Rows:
     return clusters
 
 
-def combinations(cells: Floats) -> Rows:
-    """Rows that agree in all these columns share a number, from 0. A missing cell is a value."""
-    combined = np.zeros(len(cells), np.intp)
+def combinations(cells: Floats, within: Rows | None = None) -> Rows:
+    """Rows that agree in all these columns, and in `within`, share a number from 0. Missing is a value."""
+    combined = np.zeros(len(cells), np.intp) if within is None else within
     for column in cells.T:
         codes, values = pd.factorize(column, use_na_sentinel=False)
         combined = pd.factorize(combined * len(values) + codes)[0]

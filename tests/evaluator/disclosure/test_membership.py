@@ -44,9 +44,15 @@ def test_a_share_has_wilsons_interval(hits, count):
 
 def test_the_nearest_points_of_other_owners_agree_with_scipy():
     rng = np.random.default_rng(0)
-    points, owners = rng.normal(size=(300, 5)).astype(np.float32), rng.integers(0, 60, 300)
-    distances = np.where(owners[:, None] == owners, np.inf, cdist(points, points))
-    owner, first, second = Neighbours(points, owners).two_nearest(points, owners)
+    numbers, codes, owners = (
+        rng.normal(size=(700, 5)),
+        rng.integers(9, size=(700, 1)),
+        rng.integers(60, size=700),
+    )
+    one_hot = np.hstack([numbers, codes == np.arange(9)])
+    distances = np.where(owners[:, None] == owners, np.inf, cdist(one_hot, one_hot))
+    points, caps = np.hstack([2 * codes, numbers], dtype=np.float32), np.float32([2, *5 * [np.inf]])
+    owner, first, second = Neighbours(points, caps, owners).two_nearest(points, owners)
     assert list(owner) == list(owners[distances.argmin(axis=1)])
     assert first == pytest.approx(distances.min(axis=1), rel=1e-5)
     assert second == pytest.approx(

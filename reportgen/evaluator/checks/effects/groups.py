@@ -24,7 +24,7 @@ MAX_TRIED = 6
 
 
 def _members(groups: Iterable[Group]) -> Matrix:
-    return np.array([group.rows for group in groups]).astype(np.float32).T
+    return np.array([group.rows for group in groups], np.float32).T
 
 
 def possible_groups(columns: list[Column]) -> int:

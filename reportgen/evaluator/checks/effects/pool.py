@@ -44,15 +44,24 @@ class Pool:
 
     def counts(self, among: Mask | bool = True) -> tuple[int, int]:
         """How many real and how many synthetic units have one of these rows."""
-        used = among & (self.weights > 0)
-        real, synthetic = (
-            int(np.count_nonzero(np.diff(self.units[side][used[side]], prepend=-1))) for side in self.sides
-        )
+        used = among & self._used
+        if self.units[-1] + 1 < len(self.units):
+            rows = np.flatnonzero(used)
+            used[rows[1:][np.diff(self.units[rows]) == 0]] = False
+        real, synthetic = (int(np.count_nonzero(used[side])) for side in self.sides)
         return real, synthetic
+
+    @cached_property
+    def _used(self) -> Mask:
+        return self.weights > 0
 
     def means(self, values: Matrix) -> Floats:
         """The real mean and the synthetic mean."""
-        return np.array([self.weights[side] @ values[side] / self.weights[side].sum() for side in self.sides])
+        # Matrices are in single precision, and converting one costs more than the product.
+        weights = self.weights.astype(np.float32) if values.dtype == np.float32 else self.weights
+        return np.array(
+            [weights[side] @ values[side] / self.weights[side].sum() for side in self.sides], float
+        )
 
     def spread(self, values: Matrix) -> float:
         """The standard deviation among the real rows."""

@@ -14,6 +14,9 @@ from reportgen.tables.sampling import Floats
 if TYPE_CHECKING:
     from reportgen.evaluator.models.trees import Flat, Trees
 
+# From this many rows for each tree on, a tree draws a smaller share of the training rows.
+TREE_ROWS = 1500
+
 
 class Forests(TreeAdapter):
     classes = ("ForestClassifier", "ForestRegressor")
@@ -29,7 +32,8 @@ class Forests(TreeAdapter):
         features = len(sample.question.features)
         per_split = max(round(features / 3), min(features, 2))
         # Many trees on half samples agree better from fit to fit than a few on whole ones, at equal cost.
-        ours = {"n_estimators": 50, "min_samples_leaf": 5, "max_features": per_split, "max_samples": 0.5}
+        share = 0.5 if rows is None else round(float(np.clip(TREE_ROWS / rows, 0.25, 0.5)), 2)
+        ours = {"n_estimators": 50, "min_samples_leaf": 5, "max_features": per_split, "max_samples": share}
         return Recipe(forest, ours)
 
     def fit(self, estimator: Any, inputs: Any, y: Floats, **arguments: Any) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from sklearn import config_context
+from sklearn.base import is_classifier
 
 from reportgen.tables.sampling import Floats
 
@@ -27,6 +28,8 @@ def is_plain(forest: Any) -> bool:
 def grow(forest: Any, x: Floats, y: np.ndarray, sample_weight: Floats | None = None) -> None:
     """Fit a plain forest. It grows the first tree itself, and so checks the input and hyperparameters."""
     x, count = np.asfortranarray(x, np.float32), forest.n_estimators
+    if is_classifier(forest):
+        y = y.astype(np.min_scalar_type(int(y.max())))  # each tree sorts the classes again
     forest.n_estimators = 1
     forest.fit(x, y, sample_weight)
     forest.n_estimators = count
