@@ -1,6 +1,6 @@
 # Written by docs/make_references.py from reportgen/settings. Do not edit.
 # fmt: off
-# ruff: noqa: E501
+# ruff: noqa: E501, UP007, UP045
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal
@@ -93,7 +93,8 @@ def audit(
     sensitive: a column that must not be learned of a person (default: chosen).
     analysis: a regression to fit on both tables, such as 'wage ~ school + sex'.
     accept: accept this finding, and let it through the gate.
-    model: random-forest, gradient-boosting or linear; the first one carries the verdict.
+    model: random-forest, gradient-boosting, linear, xgboost or lightgbm; the first one leads the
+        report.
     param: set a hyperparameter of the first model, or of another as MODEL.NAME=VALUE.
     method: an importance method (default: all that apply to the model).
     scoring: the scikit-learn scorer for permutation importance (default: neg_brier_score or r2).

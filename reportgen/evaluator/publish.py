@@ -6,16 +6,16 @@ maximum, and the outer bins are open. Only a number that is very common is shown
 
 import math
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
+from reportgen.evaluator.study.people import real_people
 from reportgen.evaluator.study.study import Study, once, sampled_column, sampled_rows
 from reportgen.record.base import Bin
 from reportgen.rules import labels as rules
 from reportgen.tables.question import Question
 from reportgen.tables.read.raw import Mask
-from reportgen.tables.sampling import Floats, Rows
+from reportgen.tables.sampling import Floats, Rows, holders
 from reportgen.tables.table import Table, Variable
 
 MAX_RANGES = 8
@@ -63,10 +63,8 @@ class Binning:
 @once
 def binning(study: Study, variable: Variable) -> Binning:
     """The bins in which this column may be shown."""
-    values, people = (
-        sampled_column(study, study.real, variable),
-        _people(study, sampled_rows(study, study.real)),
-    )
+    values = sampled_column(study, study.real, variable)
+    people = real_people(study, sampled_rows(study, study.real))
     return public_bins(values, variable, study.options.min_count, people)
 
 
@@ -81,33 +79,6 @@ def category_bin(study: Study, variable: Variable, code: int) -> Bin | None:
     if _people_by_code(study, variable)[code] < study.options.min_count:
         return None
     return _category(variable, code) if code < len(variable.labels) else Bin(kind="other")
-
-
-@once
-def outer_fifth(study: Study, variable: Variable, end: Literal["low", "high"]) -> Group | None:
-    """About the lowest or highest fifth of a number or date, with a round edge.
-
-    Ties can make it larger or smaller. None if no edge leaves enough real people on both sides.
-    """
-    values, people = (
-        sampled_column(study, study.real, variable),
-        _people(study, sampled_rows(study, study.real)),
-    )
-    ordered, people = _in_order(values, people)
-    fifth = len(ordered) / 5
-    window = _cut_near(ordered, people, fifth if end == "low" else 4 * fifth, fifth, study.options.min_count)
-    rounded = window and _round(variable, window)
-    if not rounded:
-        return None
-    edge, shown = rounded
-    if end == "low":
-        group = Group(Bin(kind="range", high=shown), (-np.inf, edge))
-    else:
-        group = Group(Bin(kind="range", low=shown), (edge, np.inf))
-    members = ordered[group.holds(ordered)]
-    if _is_common(variable, members[0], ordered) and members[0] == members[-1]:
-        return Group(Bin(kind="value", low=float(members[0])), group.span)
-    return group
 
 
 def nameable_classes(study: Study, question: Question) -> dict[int, str]:
@@ -137,18 +108,11 @@ def public_bins(values: Floats, variable: Variable, min_count: int, people: Rows
     return public
 
 
-def _people(study: Study, rows: Rows) -> Rows:
-    """Whose these real rows are. A stretch of time is not a person, so its rows count singly."""
-    return study.real.sampling.units_of(rows) if study.dataset.grouping.kind == "subject" else rows
-
-
 @once
 def _people_by_code(study: Study, variable: Variable) -> Rows:
     codes, size = study.real.values([variable])[:, 0], len(variable.labels) + 1
     rows = np.flatnonzero(~np.isnan(codes))
-    return np.bincount(
-        np.unique(_people(study, rows) * size + codes[rows].astype(np.intp)) % size, minlength=size
-    )
+    return holders(codes[rows], real_people(study, rows), size)
 
 
 def _are_enough(people: Rows, min_count: int) -> bool:

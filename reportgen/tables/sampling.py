@@ -1,6 +1,7 @@
 """Which rows of a table belong together, and what each weighs."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,18 @@ from reportgen.record.grouping import Recurs
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
+
+
+def sorted_unique(integers: NDArray[Any]) -> NDArray[Any]:
+    """What `np.unique` gives. That hashes integers, which is fifty times as slow when a million differ."""
+    ordered = np.sort(integers)
+    return ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]
+
+
+def holders(values: Rows | Floats, owners: Rows, count: int) -> Rows:
+    """How many different owners hold each of `count` values, given who holds which."""
+    base = int(owners.max(initial=0)) + 1
+    return np.bincount(sorted_unique(values.astype(np.int64) * base + owners) // base, minlength=count)
 
 
 def far_limits(lows: Floats, highs: Floats, min_count: int) -> tuple[float, float]:
@@ -44,7 +57,7 @@ class Sampling:
 
     def count(self, rows: Rows) -> int:
         """How many units these different rows come from."""
-        return len(rows) if self.clusters is None else len(np.unique(self.clusters[rows]))
+        return len(rows) if self.clusters is None else len(sorted_unique(self.clusters[rows]))
 
     def weights_of(self, rows: Rows) -> Floats:
         return np.ones(len(rows)) if self.weights is None else self.weights[rows]

@@ -30,9 +30,10 @@ def test_help_render_and_verify_load_no_more_than_they_need(run):
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGINT to send to one process")
 def test_ctrl_c_stops_the_fits_and_leaves_no_file(run):
     script = """
-import sys
+import signal, sys
 from reportgen.cli import main
 from reportgen.evaluator.fitting import jobs
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits none
 fit = jobs.fit
 jobs.fit = lambda *arguments: print("fitting", flush=True) or fit(*arguments)
 sys.exit(main("audit real.csv good.csv --target y --runs 100 --param n_estimators=500".split()))

@@ -73,7 +73,7 @@ def test_the_report_arrives_over_tls_with_a_login(run, serve, security):
     )
     [(recipients, message)] = received
     assert (result.status, recipients) == (0, ["a@example.org", "b@example.org"])
-    assert "consistent" in message["Subject"].lower()
+    assert message["Subject"] == "Release: Audit of good.csv"
     assert "X-Unsent" not in message
     assert any(part.get_filename().endswith(".html") for part in message.iter_attachments())
     assert PASSWORD not in result.out + result.err + message.as_string()

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reportgen.evaluator.publish import category_bin, nameable_classes, outer_fifth, public_bins, table_shares
+from reportgen.evaluator.publish import category_bin, nameable_classes, public_bins, table_shares
 from reportgen.tables.table import Variable
 from tests.simulated import table
 from tests.studies import study_of
@@ -89,14 +89,6 @@ def test_a_label_needs_enough_people_however_many_rows_they_have():
     [question] = study.questions
     assert set(nameable_classes(study, question).values()) == {"many", "more", "ten"}
     assert category_bin(study, question.target, question.target.labels.index("nine")) is None
-
-
-def test_the_outer_fifths_have_round_edges():
-    study, _ = study_of(table(0).assign(b=lambda frame: frame.b.clip(0)), table(1))
-    low, high = (outer_fifth(study, variable_of(study, "a"), end) for end in ("low", "high"))
-    assert (low.bin.high, high.bin.low) == (-1, 1)
-    assert low.holds(np.array([-1.1, -1, np.nan])).tolist() == [True, False, False]
-    assert outer_fifth(study, variable_of(study, "b"), "low").bin.kind == "value"
 
 
 def test_shares_are_weighted():

@@ -14,7 +14,7 @@ from reportgen.evaluator.study.study import Study
 from reportgen.record.findings import Cause, Finding, Severity
 from reportgen.rules import target as rules
 from reportgen.tables.question import Question
-from reportgen.tables.sampling import Floats, Rows
+from reportgen.tables.sampling import Floats, Rows, holders
 from reportgen.tables.table import Table
 
 
@@ -57,8 +57,7 @@ def _units_by_label(study: Study, table: Table, question: Question) -> Rows:
     name, rows = question.target.name, distinct_rows(study, table)
     size = 1 + next(len(each.labels) for each in study.variables if each.name == name)
     rows = rows[~np.isnan(table.column(name)[rows])]
-    pairs = table.sampling.units_of(rows) * size + table.column(name)[rows].astype(np.intp)
-    return np.bincount(np.unique(pairs) % size, minlength=size)
+    return holders(table.column(name)[rows], table.sampling.units_of(rows), size)
 
 
 def _missing_classes(counts: Rows, theirs: Rows, public: dict[int, str], targets: int) -> list[Finding]:

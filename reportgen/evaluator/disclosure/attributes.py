@@ -12,14 +12,15 @@ import pandas as pd
 from reportgen.evaluator.checks.columns import drifted_columns
 from reportgen.evaluator.disclosure.chance import share_metric, variance_of_mean
 from reportgen.evaluator.disclosure.known import scenario
-from reportgen.evaluator.disclosure.people import Mask, count_people, first_rows, in_first_half
 from reportgen.evaluator.disclosure.texts import OUTER_PUNCTUATION, Texts, cells_of
 from reportgen.evaluator.study.intervals import undefined
 from reportgen.evaluator.study.keys import Keys, keys_of
+from reportgen.evaluator.study.people import count_people, first_rows, in_first_half
 from reportgen.evaluator.study.study import Study, once
 from reportgen.record.disclosure import Attribute, Inference, Outsider
 from reportgen.record.findings import Finding
 from reportgen.rules import disclosure as rules
+from reportgen.tables.read.raw import Mask
 from reportgen.tables.sampling import Floats, Rows
 from reportgen.tables.table import Table
 

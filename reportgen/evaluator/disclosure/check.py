@@ -12,11 +12,11 @@ from reportgen.evaluator.disclosure.identifiers import leaked_identifiers
 from reportgen.evaluator.disclosure.known import scenario
 from reportgen.evaluator.disclosure.membership import MembershipCheck
 from reportgen.evaluator.disclosure.near_copies import NearCopyCheck
-from reportgen.evaluator.disclosure.people import count_people
 from reportgen.evaluator.disclosure.space import Space
 from reportgen.evaluator.disclosure.subjects import same_subjects
 from reportgen.evaluator.study.intervals import undefined
 from reportgen.evaluator.study.keys import row_keys
+from reportgen.evaluator.study.people import count_people
 from reportgen.evaluator.study.repeats import distinct_rows
 from reportgen.evaluator.study.study import Study, once
 from reportgen.record.disclosure import PRESENCE_CODES, Copies, Disclosure, DisclosureResult, Membership

@@ -11,13 +11,14 @@ import numpy as np
 
 from reportgen.evaluator.disclosure.chance import excess, is_by_design, share_metric, shuffled
 from reportgen.evaluator.disclosure.copies import CopyEstimate, keys_without_each_column, times_entered
-from reportgen.evaluator.disclosure.people import Mask, count_people, holders, people_of
 from reportgen.evaluator.disclosure.space import Space
 from reportgen.evaluator.study.keys import occurrences, row_keys
+from reportgen.evaluator.study.people import count_people, people_of
 from reportgen.evaluator.study.seeds import sample_rows
 from reportgen.evaluator.study.study import Study
 from reportgen.rules import disclosure as rules
-from reportgen.tables.sampling import Floats, Rows
+from reportgen.tables.read.raw import Mask
+from reportgen.tables.sampling import Floats, Rows, holders
 from reportgen.tables.table import Table
 
 QUERIES = 2000

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from reportgen.evaluator.disclosure.chance import Matches, excess, is_by_design, share_metric, shuffled
-from reportgen.evaluator.disclosure.people import Mask, count_people, holders, people_of
 from reportgen.evaluator.study.keys import Keys, cell_keys, occurrences, row_keys
+from reportgen.evaluator.study.people import count_people, people_of
 from reportgen.evaluator.study.seeds import sample_rows
 from reportgen.evaluator.study.study import Study
 from reportgen.record.base import Metric
 from reportgen.rules import disclosure as rules
-from reportgen.tables.sampling import Floats, Rows
+from reportgen.tables.read.raw import Mask
+from reportgen.tables.sampling import Floats, Rows, holders, sorted_unique
 from reportgen.tables.table import Table, Variable
 
 MIN_APPENDED_ROWS = 30
@@ -116,7 +117,7 @@ class ExactCopyCheck:
         keys = row_keys(self.study, synthetic, self.variables)
         place = np.minimum(self.keys.searchsorted(keys), len(self.keys) - 1)
         held_by = np.where(self.keys[place] == keys, self.holders[place], 0)
-        unique = np.unique(place[held_by == 1])
+        unique = sorted_unique(place[held_by == 1])
         unusual = unique[self._unusual(unique)]
         repeats = np.unique(keys[held_by <= 1], return_counts=True)[1]
         sizes = len(keys) / self.rows, int(repeats[repeats > 1].sum())
@@ -138,7 +139,7 @@ class ExactCopyCheck:
         elif not self._is_personal(share, matched_unique, independent):
             share = 0.0
 
-        people = self._owners(np.unique(place[held_by > 0])) * min(share / matched, 1) if share else 0
+        people = self._owners(sorted_unique(place[held_by > 0])) * min(share / matched, 1) if share else 0
         rows = np.flatnonzero(held_by == 1 if share else (held_by == 1) & np.isin(place, unusual))
         expected = min(of_unique.expected, self._owners(np.flatnonzero(self.holders == 1)))
         return (

@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 from reportgen.errors import InputError
 from reportgen.evaluator.disclosure.chance import Matches, density_around, share_metric
 from reportgen.evaluator.disclosure.known import name_has
-from reportgen.evaluator.disclosure.people import count_people, holders, people_of
 from reportgen.evaluator.disclosure.texts import (
     ANY_PUNCTUATION,
     MAX_WORDS,
@@ -19,6 +18,7 @@ from reportgen.evaluator.disclosure.texts import (
     Texts,
     cells_of,
 )
+from reportgen.evaluator.study.people import count_people, people_of
 from reportgen.evaluator.study.study import Study, once
 from reportgen.record.disclosure import IdentifierMatches
 from reportgen.record.findings import Finding
@@ -28,7 +28,7 @@ from reportgen.tables.names import loose_name
 from reportgen.tables.parse.dates import read_dates
 from reportgen.tables.parse.numbers import read_numbers
 from reportgen.tables.read.raw import matches
-from reportgen.tables.sampling import Floats, Rows
+from reportgen.tables.sampling import Floats, Rows, holders, sorted_unique
 from reportgen.tables.table import Table
 
 EMAIL = r"[\pL\pN._+-]+@[\pL\pN-]+(?:\.[\pL\pN-]+)+"
@@ -165,7 +165,10 @@ class Sought:
             return Leak(IdentifierMatches(column=name, found=None), None, nothing, nothing)
         rows, values, places = self._search(table)
         telling = self.identifying[values]
-        people, everyone = np.unique(self.owner[values[telling]]), count_people(self.study, self.study.real)
+        people, everyone = (
+            sorted_unique(self.owner[values[telling]]),
+            count_people(self.study, self.study.real),
+        )
         modelled = 0.0 if self.chance is None else places * float(self.chance[self.identifying].sum())
         scale = len(table) / len(self.study.real)
         found = Matches(len(people), self.natural, scale, self._repeated(table), modelled)

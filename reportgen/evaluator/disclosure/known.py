@@ -9,6 +9,7 @@ from reportgen.errors import InputError
 from reportgen.evaluator.study.keys import keys_of
 from reportgen.evaluator.study.study import Study, once, sampled_column
 from reportgen.rules import disclosure as rules
+from reportgen.tables.sampling import sorted_unique
 from reportgen.tables.table import Variable
 
 MIN_KNOWN = 4
@@ -79,7 +80,7 @@ def _form_a_grid(study: Study, variables: list[Variable]) -> bool:
     """Like day and hour, whose combinations are unique by design, and so in any synthetic table too."""
     cells = study.real.values(variables, slice(GRID_ROWS))
     at_random = study.generator("grid").permuted(cells, axis=0)
-    real, shuffled = (len(np.unique(keys_of(each))) / len(cells) for each in (cells, at_random))
+    real, shuffled = (len(sorted_unique(keys_of(each))) / len(cells) for each in (cells, at_random))
     return real >= shuffled + rules.GRID_EXCESS
 
 

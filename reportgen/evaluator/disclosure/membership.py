@@ -10,15 +10,15 @@ import numpy as np
 from scipy import special
 
 from reportgen.evaluator.disclosure.chance import Z_95, share_metric, variance_of_mean
-from reportgen.evaluator.disclosure.people import (
+from reportgen.evaluator.disclosure.space import Points, Space
+from reportgen.evaluator.study.keys import Keys, row_keys
+from reportgen.evaluator.study.people import (
     count_people,
     first_rows,
     has_subjects,
     in_first_half,
     people_of,
 )
-from reportgen.evaluator.disclosure.space import Points, Space
-from reportgen.evaluator.study.keys import Keys, row_keys
 from reportgen.evaluator.study.seeds import sample_rows
 from reportgen.evaluator.study.study import Study
 from reportgen.record.base import Metric

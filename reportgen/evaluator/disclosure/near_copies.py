@@ -4,8 +4,8 @@ import numpy as np
 
 from reportgen.evaluator.disclosure.chance import Z_95
 from reportgen.evaluator.disclosure.copies import CopyEstimate
-from reportgen.evaluator.disclosure.people import count_people, people_of
 from reportgen.evaluator.disclosure.space import Space
+from reportgen.evaluator.study.people import count_people, people_of
 from reportgen.evaluator.study.seeds import sample_rows
 from reportgen.evaluator.study.study import Study
 from reportgen.record.base import Metric

@@ -13,7 +13,7 @@ from reportgen.evaluator.study.examples import Examples
 from reportgen.evaluator.study.seeds import generator
 from reportgen.evaluator.study.splits import TRAIN_SHARE
 from reportgen.tables.question import Question
-from reportgen.tables.sampling import Floats, Rows
+from reportgen.tables.sampling import Floats, Rows, sorted_unique
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class TrainingRows:
 
     @classmethod
     def of(cls, examples: Examples, orders: list[Rows]) -> Self:
-        used = np.unique(np.concatenate(orders))
+        used = sorted_unique(np.concatenate(orders))
         weights = examples.table.sampling.take(used).weights
         return cls(
             examples.x(used), examples.y[used], [used.searchsorted(order) for order in orders], weights

@@ -15,18 +15,15 @@ from reportgen.rules import whole_table as rules
 from reportgen.settings.audit import AuditOptions
 from reportgen.tables.limits import MIN_ROWS
 from reportgen.tables.question import Question
+from reportgen.tables.sampling import sorted_unique
 
 # The caps on rows grow by at most this factor, until a fit has this many rows outside the commonest class.
 MAX_CAP_GROWTH, WANTED_CASES = 10, 250
 # In an audit of the whole table, each target gets small fits, and the direct test supplies the power.
-LIGHT_OPTIONS: dict[str, Any] = {
-    "runs": 3,
-    "repeats": 4,
-    "max_train_rows": 2000,
-    "max_test_rows": 500,
-    "method": ["permutation"],
-}
+LIGHT_OPTIONS: dict[str, Any] = {"runs": 3, "repeats": 4, "max_test_rows": 500, "method": ["permutation"]}
 LIGHT_CAP_GROWTH, LIGHT_CASES = 2, 100
+# The training rows of such a fit are halved when there are more targets than this.
+LIGHT_ROWS, MANY_TARGETS = 2000, 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +41,7 @@ class Experiment:
     def test_units(self) -> int:
         """Over all runs."""
         return self.test.table.sampling.count(
-            np.unique(np.concatenate([split.test for split in self.splits]))
+            sorted_unique(np.concatenate([split.test for split in self.splits]))
         )
 
 
@@ -81,14 +78,13 @@ def _sized(real: Examples) -> AuditOptions:
     options, light = real.study.options, real.study.whole_table
     given = options.model_fields_set
     if light:
-        options = options.model_copy(
-            update={name: LIGHT_OPTIONS[name] for name in LIGHT_OPTIONS.keys() - given}
-        )
-    default = (
-        LIGHT_OPTIONS["max_train_rows"] if light else AuditOptions.model_fields["max_train_rows"].default
-    )
+        rows = LIGHT_ROWS if len(real.study.questions) <= MANY_TARGETS else LIGHT_ROWS // 2
+        defaults = LIGHT_OPTIONS | {"max_train_rows": rows}
+        options = options.model_copy(update={name: defaults[name] for name in defaults.keys() - given})
+    else:
+        rows = AuditOptions.model_fields["max_train_rows"].default
     most, wanted = (LIGHT_CAP_GROWTH, LIGHT_CASES) if light else (MAX_CAP_GROWTH, WANTED_CASES)
-    growth = min(math.ceil(wanted / (default * case_share(real))), most)
+    growth = min(math.ceil(wanted / (rows * case_share(real))), most)
     caps = {"max_train_rows", "max_test_rows"} - given
     return options.model_copy(update={cap: getattr(options, cap) * growth for cap in caps})
 

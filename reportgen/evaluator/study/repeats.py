@@ -5,7 +5,7 @@ import numpy as np
 from reportgen.evaluator.study.keys import Keys, keys_of, row_keys
 from reportgen.evaluator.study.study import Study, once, sampled_rows
 from reportgen.rules import repeats as rules
-from reportgen.tables.sampling import Floats, Rows
+from reportgen.tables.sampling import Floats, Rows, sorted_unique
 from reportgen.tables.table import Table
 
 
@@ -44,4 +44,4 @@ def repeats_records(study: Study) -> bool:
 
 
 def _repeats(cells: Floats) -> int:
-    return len(cells) - len(np.unique(keys_of(cells)))
+    return len(cells) - len(sorted_unique(keys_of(cells)))

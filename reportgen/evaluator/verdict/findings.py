@@ -12,7 +12,7 @@ SEVERITIES = ("critical", "warning", "note")
 
 def merged(checked: Sequence[Finding], learned: Sequence[Finding]) -> list[Finding]:
     """`checked` come from the checks of all rows, and `learned` from the models, the first model's first."""
-    overwritten = {finding.feature for finding in checked if str(finding.code) == "placeholders"}
+    overwritten = {finding.feature for finding in checked if finding.code == "placeholders"}
     learned = [each for each in learned if not (each.code == "mismatch" and each.feature in overwritten)]
     by_fault: dict[Hashable, Finding] = {}
     for finding in [*checked, *learned]:

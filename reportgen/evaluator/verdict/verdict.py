@@ -43,11 +43,9 @@ def is_fault(finding: Finding) -> bool:
 
 def _leaves_open(finding: Finding) -> bool:
     """A column in another form, or an analysis that the real table cannot support, was not compared."""
-    code: str = finding.code
-    return (code, finding.severity) == ("mismatch", "critical") or (code, finding.cause) == (
-        "analysis-failed",
-        "real",
-    )
+    if finding.code == "mismatch":
+        return finding.severity == "critical"
+    return finding.code == "analysis-failed" and finding.cause == "real"
 
 
 def decide(grounds: Grounds) -> tuple[Verdict, VerdictReason]:

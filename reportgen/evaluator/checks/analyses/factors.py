@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from reportgen.evaluator.checks.analyses.formula import TRANSFORMS, Factor, Formula, refuse
-from reportgen.evaluator.checks.analyses.people import people, scarce_cells
+from reportgen.evaluator.checks.analyses.people import scarce_cells
 from reportgen.evaluator.publish import binning, category_bin
+from reportgen.evaluator.study.people import real_people
 from reportgen.evaluator.study.study import Study
 from reportgen.rules import analyses as rules
 from reportgen.tables.parse.cells import number_text
@@ -129,7 +130,7 @@ def number(study: Study, formula: Formula, factor: Factor) -> Reader:
 def _needed_caps(study: Study, real: Floats) -> tuple[float, float] | None:
     """One person's value that dominates a column could be worked out from a standard error."""
     rows = np.flatnonzero(~np.isnan(real))
-    values, whose = real[rows], people(study, rows)
+    values, whose = real[rows], real_people(study, rows)
     squares = np.bincount(whose, (values - values.mean()) ** 2)
     if squares.max() <= rules.DOMINANT_SHARE * squares.sum():
         return None

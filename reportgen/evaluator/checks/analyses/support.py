@@ -6,7 +6,8 @@ from reportgen.evaluator.checks.analyses import factors
 from reportgen.evaluator.checks.analyses.design import Column, Data, Design
 from reportgen.evaluator.checks.analyses.fits import Mask
 from reportgen.evaluator.checks.analyses.formula import Factor
-from reportgen.evaluator.checks.analyses.people import are_enough, people, scarce_cells
+from reportgen.evaluator.checks.analyses.people import are_enough, scarce_cells
+from reportgen.evaluator.study.people import real_people
 from reportgen.evaluator.study.study import Study
 from reportgen.record.analyses import Survival
 from reportgen.rules import analyses as rules
@@ -51,7 +52,7 @@ def _dominated(study: Study, design: Design, real: Data, used: Mask) -> Mask:
         return np.zeros(used.sum(), bool)
     x = real.x[:, used] - real.x[:, used].mean(axis=0) if design.family == "cox" else real.x[:, used]
     pulls = np.linalg.pinv(x / np.abs(x).max(axis=0)) ** 2
-    person = np.unique(people(study, real.rows), return_inverse=True)[1]
+    person = np.unique(real_people(study, real.rows), return_inverse=True)[1]
     by_person = np.sort([np.bincount(person, pull) for pull in pulls], axis=1)
     return by_person[:, -few:].sum(axis=1) > max(few / (few + 1), rules.DOMINANT_LEVERAGE) * by_person.sum(
         axis=1

@@ -7,6 +7,7 @@ from reportgen.evaluator.study.keys import Keys, row_keys
 from reportgen.evaluator.study.study import Study, once
 from reportgen.record.findings import Finding
 from reportgen.rules import values as rules
+from reportgen.tables.sampling import sorted_unique
 from reportgen.tables.table import Table, Variable
 
 
@@ -82,7 +83,7 @@ def repeat_findings(study: Study, table: Table) -> list[Finding]:
 
     if not has_excess(real, repeats(real), synthetic, repeats(synthetic), 1, rules.REPEAT_ODDS):
         return []
-    distinct = len(np.unique(row_keys(study, table, variables)))
+    distinct = len(sorted_unique(row_keys(study, table, variables)))
     return [
         Finding(code="repeated-rows", severity="warning", count=distinct, share=1 - distinct / len(table))
     ]

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from reportgen.evaluator.checks.effects.check import check_effects
-from tests.evaluator.checks.effects.patients import findings, named, patients, shuffled
+from tests.evaluator.checks.effects.patients import EFFECTS, findings, named, patients, shuffled
 from tests.studies import study_of
 
 REAL, GOOD = patients(1), patients(2)
@@ -82,6 +82,10 @@ def test_the_noise_in_a_number_is_compared(scatter, code):
     assert finding.synthetic / finding.real == pytest.approx(scatter, abs=0.15)
 
 
+def test_a_little_more_noise_passes():
+    assert not named(MEASURED, patients(2, numeric=True, scatter=1.17))
+
+
 def test_a_lost_bend_is_a_distortion():
     real = patients(1, extra=lambda frame, latent: latent + 0.5 * (frame.age**2 - 1))
     assert named(real, GOOD) == [("distorted", "age")]
@@ -117,7 +121,7 @@ def with_weight(table, seed, closeness):
 
 
 def test_a_column_that_takes_over_a_lost_effect_is_not_blamed():
-    real, synthetic = with_weight(REAL, 8, 0.6), with_weight(GOOD, 9, 0.6)
+    real, synthetic = (with_weight(patients(seed, 6000, True, age=3), seed + 7, 0.65) for seed in (1, 2))
     assert named(real, shuffled(synthetic, "age")) == [("lost", "age")]
 
 
@@ -197,3 +201,36 @@ def test_in_the_whole_table_every_finding_names_the_shuffled_column():
 def test_the_seed_changes_no_finding():
     synthetic = patients(2, sex=0, score=0.3)
     assert findings(REAL, synthetic, seed=1) == findings(REAL, synthetic, seed=2) != []
+
+
+def toss(seed, rows, log_odds):
+    """Patients whose outcome depends only on their ward."""
+    return patients(
+        seed,
+        rows,
+        extra=lambda frame, latent: frame.ward.map(log_odds).fillna(0),
+        **dict.fromkeys(EFFECTS, 0),
+    )
+
+
+@pytest.mark.parametrize(("real", "synthetic"), [(0, 0.33), (0.7, 1.25)])
+def test_a_sure_change_of_the_odds_in_one_level_must_also_be_large(real, synthetic):
+    found = named(
+        toss(1, 30_000, {"south": real, "east": 2}), toss(2, 30_000, {"south": synthetic, "east": 2})
+    )
+    assert not found
+
+
+def test_one_level_among_several_is_reversed_only_if_that_is_very_clear():
+    real, synthetic = (toss(seed, 3000, {"south": 2.5, "east": east}) for seed, east in ((1, 1), (3, -0.45)))
+    assert named(real, synthetic) == [("lost", "ward")]
+
+
+def test_effects_that_a_small_table_cannot_show_are_gone_only_if_no_trace_is_left():
+    def gone(synthetic):
+        return ("effects-gone", None) in named(REAL, synthetic)
+
+    assert all(gone(shuffled(patients(seed, 200), "y")) for seed in range(2, 7))
+    assert not any(
+        gone(patients(seed, 120, extra=lambda frame, latent: 0.4 * latent)) for seed in range(2, 7)
+    )

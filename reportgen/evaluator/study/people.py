@@ -1,23 +1,27 @@
-"""Whose rows these are. Disclosure counts people: subjects where the table has them, and otherwise rows."""
+"""Whose rows these are. Disclosure control counts people: subjects if the table has them, else rows."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from reportgen.evaluator.study.study import Study, once
+from reportgen.tables.read.raw import Mask
 from reportgen.tables.sampling import Rows
 from reportgen.tables.table import Table
-
-Mask = NDArray[np.bool_]
 
 
 def has_subjects(study: Study, table: Table) -> bool:
     return study.dataset.grouping.kind == "subject" and table.sampling.clusters is not None
 
 
+@once
 def people_of(study: Study, table: Table) -> Rows:
-    """Each row's person, numbered from 0."""
+    """Each row's person, numbered from 0. A stretch of time is no person, so its rows count singly."""
     rows = np.arange(len(table))
     return table.sampling.units_of(rows) if has_subjects(study, table) else rows
+
+
+def real_people(study: Study, rows: Rows) -> Rows:
+    """Whose these real rows are."""
+    return people_of(study, study.real)[rows]
 
 
 @once
@@ -39,10 +43,3 @@ def in_first_half(study: Study) -> Mask:
     people = people_of(study, study.real)
     places = study.generator("disclosure halves").permutation(people.max() + 1)
     return places[people] % 2 == 0
-
-
-def holders(values: Rows, people: Rows, count: int) -> Rows:
-    """How many different people hold each of `count` values, given who holds which."""
-    base = int(people.max(initial=0)) + 1
-    pairs = np.sort(values.astype(np.int64) * base + people)
-    return np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] // base, minlength=count)
