@@ -45,7 +45,7 @@ def test_one_bad_draw_is_named_and_a_fault_of_all_is_the_generators(candidates):
 
 
 def test_disclosure_is_judged_on_all_draws_together(candidates):
-    assert (candidates["leaky"].disclosure.result, candidates["leaky"].study.people) == ("found", 30)
+    assert (candidates["leaky"].disclosure.result, candidates["leaky"].disclosure.people) == ("found", 30)
 
 
 def test_an_unusable_draw_makes_the_generator_unusable(candidates):
