@@ -1,5 +1,6 @@
 """The audit, as a list of stages."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -26,6 +27,7 @@ from reportgen.evaluator.study.questions import choose_questions
 from reportgen.evaluator.study.study import Study
 from reportgen.evaluator.verdict.decision import refuse_bad_acceptances
 from reportgen.evaluator.verdict.ranking import rank
+from reportgen.evaluator.verdict.verdict import is_fault
 from reportgen.record.audit import Cover, Provenance, Record
 from reportgen.settings.audit import AuditOptions, WorkerOptions
 from reportgen.tables.dataset import Dataset
@@ -84,7 +86,7 @@ def evaluate(
         measured = {name: Draw(tables[name], chapters[name], checked[name]()) for name in tables}
         disclosures = {name: result() for name, result in disclosed.items()}
 
-    lead = _lead(study, next(iter(chapters.values())))
+    lead = _lead(study, list(measured.values()))
     assembled, per_run = [], {}
     rows_to_remove: dict[str, list[int]] = {}
     for name, draws in candidates.items():
@@ -124,7 +126,11 @@ def _versions(study: Study, chapters: dict[str, list[Chapter]]) -> dict[str, str
     return versions | ({"statsmodels": version("statsmodels")} if study.options.analysis else {})
 
 
-def _lead(study: Study, chapters: list[Chapter]) -> int:
-    """The place of the first named target, or else of the one that real samples agree on best."""
-    ceilings = [0 if chapter.lead.obstacle else chapter.agreement.ceiling or 0 for chapter in chapters]
-    return ceilings.index(max(ceilings)) if study.whole_table else 0
+def _lead(study: Study, draws: list[Draw]) -> int:
+    """The place of the first named target; or else of the one with most faults, then the clearest signal."""
+    faults = Counter(each.target for draw in draws for each in draw.checked if is_fault(each))
+    claims = [
+        (not chapter.lead.obstacle, faults[chapter.target], chapter.agreement.ceiling or 0)
+        for chapter in draws[0].chapters
+    ]
+    return claims.index(max(claims)) if study.whole_table else 0

@@ -1,7 +1,7 @@
 """When the two models use a feature differently enough for a finding."""
 
 # Reliance must differ by this many times the noise between real samples...
-NOISE_UNITS = 3.0
+NOISE_UNITS = 4.0
 LONG_TAIL_NOISE_UNITS = 5.0
 # ...by this factor, and by this share of the real model's total.
 RELIANCE_FACTOR = 2.0
@@ -9,7 +9,7 @@ RELIANCE_SHARE = 0.05
 # Hundreds of noise columns must not swell the total until no feature's share of it matters.
 MAX_TOTAL_OVER_TOP = 5
 # A difference of this many noise units is too close to a finding to pass.
-DOUBT_NOISE_UNITS = 2.0
+DOUBT_NOISE_UNITS = 3.0
 # Effects that correlate this well are the same effect. Between real halves, they show that it is no fluke.
 RELATED = 0.45
 # Effects that correlate below this are opposed.

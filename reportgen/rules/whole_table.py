@@ -15,7 +15,8 @@ LOST_TIE = 0.25
 TIE_STANDARD_ERRORS = 5.0
 
 # Among many targets, chance gives some of them findings. So a feature's finding takes this many noise units,
-# and low agreement must lie this many times its interval's half-width, and this many points, under 100%.
+# and low agreement must lie this many times its interval's half-width, and this many points, under 100%;
+# and as far under it as the agreement of two real samples does.
 NOISE_UNITS = 6.0
 DOUBT_NOISE_UNITS = 4.0
 INTERVAL_FACTOR = 1.5

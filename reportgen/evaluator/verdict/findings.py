@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 
+from reportgen.record.disclosure import exposures
 from reportgen.record.findings import FEATURE_CODES, Finding
 from reportgen.rules import target as rules
 from reportgen.rules.verdict import LEADING_GROUP_SHARE
@@ -69,14 +70,14 @@ def across_draws(by_draw: Mapping[str, Sequence[Finding]]) -> list[Finding]:
 
 
 def by_harm(findings: Iterable[Finding], causes: Sequence[str]) -> list[Finding]:
-    """By severity, then with the likely causes before their symptoms."""
+    """Real people first; then by severity, with the likely causes before their symptoms."""
 
-    def order(finding: Finding) -> tuple[int, int, int]:
+    def order(finding: Finding) -> tuple[bool, int, int, int]:
         cause = min(
             (causes.index(end) for end in (finding.feature, finding.target) if end in causes),
             default=len(causes),
         )
-        return SEVERITIES.index(finding.severity), cause, _stage(finding)
+        return not exposures([finding]), SEVERITIES.index(finding.severity), cause, _stage(finding)
 
     return sorted(findings, key=order)
 

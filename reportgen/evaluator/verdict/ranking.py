@@ -31,7 +31,7 @@ def rank(candidates: list[Candidate], per_run: dict[str, Floats]) -> list[Place]
     def tied(first: Candidate, second: Candidate) -> bool:
         if first is second or first.unusable or order(first)[:-1] != order(second)[:-1]:
             return False
-        if first.relative_agreement.value is None or second.relative_agreement.value is None:
+        if not (len(per_run[first.name]) and len(per_run[second.name])):
             return True
         gaps = per_run[first.name] - per_run[second.name]
         gaps = gaps[np.isfinite(gaps)]

@@ -71,13 +71,16 @@ def overview(say: Wording, record: Record) -> Overview:
 
 
 def on_page_one(record: Record, candidate: Candidate) -> list[Finding]:
-    """The gravest of each kind that still stand. A ranking, or the causes, take the room of all but one."""
+    """The gravest of each kind that still stand. A ranking, or the causes, take most of the room."""
     room = 1 if len(record.candidates) > 1 or candidate.causes else _FINDINGS
     standing = [each for each in candidate.findings if each.severity != "note" and not each.accepted]
     codes = [each.code for each in standing]
     repeats = [each.severity != "critical" and codes.index(each.code) < i for i, each in enumerate(standing)]
-    shown = sorted(sorted(range(len(standing)), key=repeats.__getitem__)[:room])
-    return [standing[i] for i in shown]
+    shown = sorted(range(len(standing)), key=repeats.__getitem__)[:room]
+    if candidate.causes and len(record.candidates) == 1:
+        # The causes name columns, and so say nothing of a group.
+        shown += [i for i, each in enumerate(standing) if selection.is_group(each)][:1]
+    return [standing[i] for i in sorted(set(shown))]
 
 
 def answers(say: Wording, record: Record, candidate: Candidate) -> list[Answer]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reportgen.evaluator.checks.importances.judgement import surely_reduced
+from reportgen.evaluator.checks.importances.judgement import surely_reduced, surely_reduced_among_many
 from reportgen.evaluator.verdict.verdict import Grounds, decide, implied_findings, verdict_if_accepted
 from reportgen.record.base import Metric
 from reportgen.record.findings import Finding
@@ -114,8 +114,9 @@ def test_accepting_what_is_no_fault_leaves_a_thin_agreement_thin():
 
 
 @pytest.mark.parametrize(
-    ("value", "high", "sure"), [(0.79, 0.8, True), (0.81, 0.82, False), (0.6, 0.9, False)]
+    ("value", "high", "ceiling", "sure"),
+    [(0.79, 0.8, 0.9, True), (0.81, 0.82, 0.9, False), (0.6, 0.9, 0.9, False), (0.7, 0.71, 0.65, False)],
 )
-def test_among_many_targets_low_agreement_takes_more(value, high, sure):
+def test_among_many_targets_low_agreement_takes_more(value, high, ceiling, sure):
     assert surely_reduced(Metric(value=value, high=high))
-    assert surely_reduced(Metric(value=value, high=high), one_of_many=True) == sure
+    assert surely_reduced_among_many(Metric(value=value, high=high), ceiling) == sure

@@ -65,7 +65,11 @@ def judge(experiment: Experiment, workload: Workload, synthetic: Examples, fits:
     if obstacle == "no-signal" and len(study.questions) == 1:
         findings.append(Finding(code="no-signal", target=target, severity="critical"))
     short, surely_short = score_shortfall(workload, fits.runs, shared)
-    reduced = surely_reduced(relative, study.whole_table)
+    reduced = (
+        surely_reduced_among_many(relative, agreement.ceiling)
+        if study.whole_table
+        else surely_reduced(relative)
+    )
     furthest = np.argsort(-evidence.disagreement(), kind="stable")[:NAMED_FEATURES]
     grounds = Grounds(
         relative,
@@ -81,13 +85,16 @@ def judge(experiment: Experiment, workload: Workload, synthetic: Examples, fits:
     return Judgement(evidence, agreement, grounds)
 
 
-def surely_reduced(relative: Metric, one_of_many: bool = False) -> bool:
+def surely_reduced(relative: Metric) -> bool:
+    return relative.high is not None and relative.high < 1
+
+
+def surely_reduced_among_many(relative: Metric, ceiling: float | None) -> bool:
+    """Three small runs can agree by luck. The less two real samples agree, the further off all can be."""
     if relative.value is None or relative.high is None:
         return False
-    margin = relative.high - relative.value
-    if one_of_many:
-        margin = max(rules.INTERVAL_FACTOR * margin, rules.MIN_SHORTFALL)
-    return relative.value + margin < 1
+    by_interval = rules.INTERVAL_FACTOR * (relative.high - relative.value)
+    return 1 - relative.value > max(by_interval, rules.MIN_SHORTFALL, 1 - (ceiling or 0))
 
 
 def _without_bystanders(

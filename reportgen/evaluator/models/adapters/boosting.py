@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from reportgen.evaluator.models.trees import Flat
 
 RATES_AND_LEAVES = [(0.05, 4), (0.2, 4), (0.05, 15), (0.1, 31)]
+# For a named booster. With less, it learns the noise of a few thousand rows, and no two fits agree.
+LEAF_PENALTY = 20.0
 
 
 class Boosting(TreeAdapter):

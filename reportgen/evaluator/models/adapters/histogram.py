@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from reportgen.evaluator.models.adapters.base import Recipe
-from reportgen.evaluator.models.adapters.boosting import Boosting, link_of
+from reportgen.evaluator.models.adapters.boosting import LEAF_PENALTY, Boosting, link_of, rounds_for
 from reportgen.evaluator.models.form import shares
 from reportgen.evaluator.models.inputs.codes import AsCodes
 from reportgen.evaluator.models.inputs.encoding import Encoding, Training
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Histogram(Boosting):
     classes = ("BaseHistGradientBoosting",)
     name = "gradient-boosting"
-    lighter = (("max_iter", 30), ("learning_rate", 0.2))
+    lighter = (("max_iter", 25), ("learning_rate", 0.3))
 
     def recipe(self, sample: Training, rows: int | None) -> Recipe:
         from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
@@ -27,8 +27,13 @@ class Histogram(Boosting):
         boosting = (
             HistGradientBoostingClassifier() if sample.question.classes else HistGradientBoostingRegressor()
         )
+        rounds = rounds_for(sample.question)
+        steps = {"max_iter": rounds, "learning_rate": round(8 / rounds, 2), "max_features": 0.5}
         # By default, early stopping would switch itself on at 10,000 rows.
-        return Recipe(boosting, {"early_stopping": False, "max_leaf_nodes": 15, "l2_regularization": 1.0})
+        return Recipe(
+            boosting,
+            {**steps, "max_leaf_nodes": 8, "l2_regularization": LEAF_PENALTY, "early_stopping": False},
+        )
 
     def encodings(self, estimator: Any, question: Question) -> list[Encoding]:
         native = min(rules.MAX_NATIVE_CATEGORIES, estimator.max_bins - 1)

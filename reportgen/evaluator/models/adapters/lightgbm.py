@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from reportgen.evaluator.models.adapters.base import Hyperparameters, Recipe, TreeAdapter
-from reportgen.evaluator.models.adapters.boosting import rounds_for
+from reportgen.evaluator.models.adapters.boosting import LEAF_PENALTY, rounds_for
 from reportgen.evaluator.models.form import link_between, shares
 from reportgen.evaluator.models.inputs.codes import AsCodes
 from reportgen.evaluator.models.inputs.encoding import Encoding, Training
@@ -36,9 +36,9 @@ class LightGBM(TreeAdapter):
     def recipe(self, sample: Training, rows: int | None) -> Recipe:
         library, rounds = self.library(), rounds_for(sample.question)
         estimator = library.LGBMClassifier() if sample.question.classes else library.LGBMRegressor()
-        ours = {"n_estimators": rounds, "learning_rate": round(7 / rounds, 2), "num_leaves": 12}
+        ours = {"n_estimators": rounds, "learning_rate": round(7 / rounds, 2), "num_leaves": 8}
         # By default a category needs 100 rows on each side of a split, which a small table does not have.
-        return Recipe(estimator, {**ours, "reg_lambda": 1.0, "min_data_per_group": 20})
+        return Recipe(estimator, {**ours, "reg_lambda": LEAF_PENALTY, "min_data_per_group": 20})
 
     def hyperparameter_names(self, estimator: Any) -> set[str]:
         return {*estimator.get_params(), *_KEYWORDS}

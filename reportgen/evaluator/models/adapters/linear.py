@@ -9,6 +9,8 @@ from reportgen.evaluator.models.inputs.design import AsDesign, is_wide
 from reportgen.evaluator.models.inputs.encoding import Training
 from reportgen.rules import models as rules
 
+# It keeps rare levels and nearly equal columns from swinging between samples.
+RIDGE_PENALTY = 10.0
 _MARGINS = each("C", 0.001, 0.01, 0.1, 1.0, 10.0)
 _ALTERNATIVES = {
     "LogisticRegression": _MARGINS,
@@ -30,8 +32,8 @@ class Linear(Adapter):
         if rows and rows < rules.RIDGE_ROWS_PER_FEATURE * len(question.features):
             return _lasso(sample, rows)
         if question.classes:
-            return Recipe(LogisticRegression(), {"max_iter": 1000})
-        return Recipe(Ridge(), {"alpha": 1.0})
+            return Recipe(LogisticRegression(), {"C": 1 / RIDGE_PENALTY, "max_iter": 1000})
+        return Recipe(Ridge(), {"alpha": RIDGE_PENALTY})
 
     def settings(self, estimator: Any, seed: int) -> Hyperparameters:
         # Logistic regression warns of any other value.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from reportgen.evaluator.models.adapters.base import Hyperparameters, Recipe, TreeAdapter
-from reportgen.evaluator.models.adapters.boosting import rounds_for
+from reportgen.evaluator.models.adapters.boosting import LEAF_PENALTY, rounds_for
 from reportgen.evaluator.models.form import link_between, shares
 from reportgen.evaluator.models.inputs.codes import AsCodes
 from reportgen.evaluator.models.inputs.design import AsDesign
@@ -31,6 +31,7 @@ class XGBoost(TreeAdapter):
     def recipe(self, sample: Training, rows: int | None) -> Recipe:
         library, rounds = self.library(), rounds_for(sample.question)
         ours = {"n_estimators": rounds, "learning_rate": round(9 / rounds, 2), "max_depth": 4}
+        ours |= {"reg_lambda": LEAF_PENALTY, "colsample_bynode": 0.5}
         if sample.question.classes:
             return Recipe(library.XGBClassifier(), ours)
         return Recipe(library.XGBRegressor(), {**ours, "min_child_weight": 5})
