@@ -9,6 +9,10 @@ MIN_NAMED_SUBJECTS = 5
 MAX_SUBJECT_SHARE = 0.2
 # From this many values on, two fixed categories are the attributes of subjects and not a hierarchy.
 MANY_SUBJECTS = 100
+# Groups are places, unless named as subjects, if one has more rows than this and the rows of a group agree
+# in sex or race by under the second, on a scale from chance (0) to always (1).
+MAX_HOUSEHOLD_ROWS = 15
+MIXED_TRAIT = 0.5
 # A column is fixed if a subject's rows agree in it this often, on a scale from chance (0) to always (1).
 FIXED_AGREEMENT = 0.95
 # A counter, such as a visit's number, repeats within a subject under this share of what chance would give.

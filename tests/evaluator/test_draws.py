@@ -3,7 +3,8 @@
 import pandas as pd
 import pytest
 
-from tests.simulated import audit, table
+from tests.simulated import audit, found, table
+from tests.tables.grouping.panels import visits
 
 REAL, DRAWS = table(0), [table(seed) for seed in range(1, 6)]
 
@@ -50,3 +51,9 @@ def test_disclosure_is_judged_on_all_draws_together(candidates):
 
 def test_an_unusable_draw_makes_the_generator_unusable(candidates):
     assert candidates["broken"].unusable == "no-target"
+
+
+def test_real_subjects_in_any_draw_withhold_the_generator():
+    report = audit(visits(1), {"generator": [visits(2), visits(1, draw=1), visits(3)]})
+    assert (report.decision, ("same-subjects", None) in found(report)) == ("withhold", True)
+    assert report.rows_to_remove["generator/synthetic-2"] == list(range(2, 902))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from reportgen.tables.sampling import Sampling
+from reportgen.tables.sampling import Recurrence, Sampling
 from reportgen.tables.table import Table
 
 
@@ -29,6 +29,7 @@ def end_to_end(draws: Sequence[Table]) -> Table:
             name: _texts(draws, name) for name in dict.fromkeys(n for draw in draws for n in draw.left_out)
         },
         sampling=_sampling(draws),
+        recurrence=_recurrence(draws),
     )
 
 
@@ -57,3 +58,12 @@ def _sampling(draws: Sequence[Table]) -> Sampling:
     units = [draw.sampling.units_of(np.arange(len(draw))) for draw in draws]
     starts = np.cumsum([0, *(each.max() + 1 for each in units[:-1])])
     return Sampling(np.concatenate([each + start for each, start in zip(units, starts, strict=True)]))
+
+
+def _recurrence(draws: Sequence[Table]) -> Recurrence | None:
+    """That of the draw with the most real subjects, with the rows of all that have any."""
+    found = [draw.recurrence for draw in draws if draw.recurrence]
+    if not found:
+        return None
+    origins = [draw.recurrence.origins if draw.recurrence else np.full(len(draw), -1) for draw in draws]
+    return replace(max(found, key=lambda each: each.subjects), origins=np.concatenate(origins))

@@ -40,6 +40,7 @@ _PLACE_WORDS = {
     "clinic", "department", "product", "item", "sku", "brand", "model", "category", "occupation", "industry",
 }  # fmt: skip
 _NUMBERED_PLACES = {"shop", "store", "outlet", "branch", "region", "district", "zip", "zipcode", "postcode"}
+_TRAIT_WORDS = {"sex", "gender", "female", "male", "race", "ethnicity", "black", "white", "hispanic"}
 _TIME_WORDS = {"month", "week", "day", "date", "hour", "minute", "period", "wave", "visit", "trend"}
 # An email address, a serial number such as MRN-004512, or a sentence of eight words or twenty ideographs.
 _KEY_OR_PROSE = re.compile(r"\S@\S|[A-Za-z]{2}[-_#]?\d{5}|(?:\S+\s+){7}\S|[\u4e00-\u9fff，。]{20}")
@@ -63,7 +64,8 @@ def meaning_of(name: str) -> Literal["subject-key", "subject", "place", "key", "
     thing, keyed = things[-1] if things else None, _has_key_word("_".join(words) or name)
     if thing in _PLACE_WORDS or name.startswith(("门店", "店铺", "地区", "城市", "商品")):
         return "place"
-    if "".join(words) in _SUBJECT_KEYS or (thing in _SUBJECT_WORDS and keyed):
+    # pid7 is a party's seven-point scale.
+    if ("".join(words) in _SUBJECT_KEYS and not name[-1].isdigit()) or (thing in _SUBJECT_WORDS and keyed):
         return "subject-key"
     if thing in _SUBJECT_WORDS or name.startswith(("患者编", "用户编", "客户编")):
         return "subject"
@@ -81,6 +83,11 @@ def numbers_places(name: str, values: Floats) -> bool:
 
 def is_named_as_time(name: str) -> bool:
     return bool({"year", "time", "weekday", "quarter", "season", *_TIME_WORDS} & set(_words(name)))
+
+
+def is_named_as_trait(name: str) -> bool:
+    """Whether it is something that one person's rows would all share."""
+    return bool(_TRAIT_WORDS & set(_words(name))) or "性别" in name
 
 
 def are_keys_or_prose(name: str, labels: Sequence[str]) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.errors import InputError
 from reportgen.record.inputs import Kind
 from reportgen.rules import forms as rules
-from reportgen.tables.encode.identifiers import is_numeric_identifier, uninformative_text
+from reportgen.tables.encode.identifiers import is_numeric_identifier, meaning_of, uninformative_text
 from reportgen.tables.encode.metadata import Declared
 from reportgen.tables.parse.categories import as_numbers, is_boolean
 from reportgen.tables.parse.cells import Cells, Reading
@@ -75,6 +75,8 @@ def _as_numeric(cells: Cells) -> Typed | None:
         return Typed("identifier")
     if numbers.stray_share > (rules.MAX_STRAY_SHARE if is_whole(values) else 0.5):
         return None
+    if numbers.strays and is_whole(values) and meaning_of(cells.name) not in (None, "measure"):
+        return None  # the key 207b among 206 and 208
     if numbers.strays:
         raise cells.fault(
             numbers.first_stray,

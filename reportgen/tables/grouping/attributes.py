@@ -7,7 +7,14 @@ import numpy as np
 import pandas as pd
 
 from reportgen.rules import grouping as rules
-from reportgen.tables.grouping.pairs import Likeness, combinations, could_be_subjects, first_rows, scores
+from reportgen.tables.grouping.pairs import (
+    Likeness,
+    combinations,
+    could_be_subjects,
+    derives_from,
+    first_rows,
+    scores,
+)
 from reportgen.tables.read.raw import Mask
 from reportgen.tables.sampling import Floats, Rows
 from reportgen.tables.table import Table
@@ -77,8 +84,11 @@ def _are_clumps(number: Rows, rest: Rows) -> bool:
 
 
 def _is_formula(cells: Floats, coded: Mask) -> bool:
-    """Whether the first number follows from the others, as a total does from a price and a quantity."""
+    """Whether one number follows from the others, as a total does from a price and a quantity."""
     by_group = cells[first_rows(combinations(cells))]
+    for number in by_group.T[~coded]:
+        if len(pd.unique(number)) == len(number) and all(derives_from(number, each) for each in by_group.T):
+            return True
     scored = scores(by_group, coded)
     for column in np.flatnonzero(coded):
         if 3 * len(np.unique(by_group[:, column])) <= len(by_group):

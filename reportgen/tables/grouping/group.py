@@ -13,7 +13,7 @@ from reportgen.rules import grouping as rules
 from reportgen.tables.encode.identifiers import meaning_of
 from reportgen.tables.encode.plan import Plan
 from reportgen.tables.grouping.attributes import find_recurring_attributes
-from reportgen.tables.grouping.keys import Keys, Suspect, find_keys, other_names_for
+from reportgen.tables.grouping.keys import Keys, Suspect, find_keys, hold_crowds, other_names_for
 from reportgen.tables.grouping.pairs import Likeness, clusters_of, combinations, could_be_subjects, first_rows
 from reportgen.tables.grouping.recurrence import find_recurrence, origins_by_key
 from reportgen.tables.grouping.runs import RunRule, find_run_rule, is_sorted
@@ -53,10 +53,10 @@ def group_real(plan: Plan, real: Table, suspects: Sequence[Suspect], others: Seq
         return Grouped(Grouping(kind="independent", basis="option"))
     if roles.subject:
         keys = Keys.of(real.left_out[roles.subject])
-        if len(keys.texts) < 2:
+        if len(keys.texts) < rules.MIN_NAMED_SUBJECTS:
             raise InputError(
-                f"The real table's column {roles.subject!r} has under two values, "
-                "so it cannot say whose rows these are."
+                f"The real table's column {roles.subject!r} has under {rules.MIN_NAMED_SUBJECTS} values, "
+                "too few to be the subjects."
             )
         basis: Basis = "metadata" if roles.subject_in_metadata else "option"
         return _by_subject(plan, real, suspects, keys.clusters, basis, roles.subject)
@@ -80,7 +80,9 @@ def group_real(plan: Plan, real: Table, suspects: Sequence[Suspect], others: Seq
 
 
 def _are_levels(real: Table, clusters: Rows, times: Floats | None) -> bool:
-    """Whether the clusters are just the times, or the labels of a column that is no key, such as a shop."""
+    """Whether the clusters are just the times, or places, or the labels of a column that is no key."""
+    if hold_crowds(real, clusters):
+        return True
     if times is not None and Likeness.within(times[:, None], clusters).fixed[0]:
         return True
     fixed = Likeness.within(real.cells, clusters).fixed

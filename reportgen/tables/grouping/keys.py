@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.rules import grouping as rules
-from reportgen.tables.encode.identifiers import is_numeric_identifier, meaning_of
+from reportgen.tables.encode.identifiers import is_named_as_trait, is_numeric_identifier, meaning_of
 from reportgen.tables.encode.plan import Plan
-from reportgen.tables.grouping.pairs import Likeness, clusters_of
+from reportgen.tables.grouping.pairs import Likeness, clusters_of, derives_from
 from reportgen.tables.parse.cells import Cells
 from reportgen.tables.parse.numbers import is_whole
 from reportgen.tables.sampling import Floats, Rows
@@ -135,11 +135,23 @@ def _is_key(suspect: Suspect, real: Table, others: Sequence[Table]) -> bool:
     in_runs = np.count_nonzero(np.diff(suspect.clusters)) < 1.1 * len(sizes)
     if any(_has_own_keys(suspect, real, other) for other in others):
         return bool(fixed or (many and (counted or (meaning == "key" and not suspect.numeric) or in_runs)))
-    if meaning == "place" or not many:
+    if meaning == "place" or not many or hold_crowds(real, suspect.clusters):
         return False
+    if suspect.numeric and suspect.used and meaning is None:
+        number = real.column(suspect.name)
+        fixed = [variable for variable in fixed if not derives_from(number, real.column(variable.name))]
     measured = any(not variable.coded for variable in fixed)
     described = len(fixed) >= 2 and (measured or len(sizes) >= rules.MANY_SUBJECTS)
     return bool(described or (counted and (fixed or in_runs)) or (fixed and not suspect.used))
+
+
+def hold_crowds(real: Table, clusters: Rows) -> bool:
+    """Whether they are places or classes: too large for households, with people of all kinds in them."""
+    traits = [variable for variable in real.variables if is_named_as_trait(variable.name)]
+    if not traits or np.bincount(clusters).max() <= rules.MAX_HOUSEHOLD_ROWS:
+        return False
+    likeness = Likeness.within(real.values(traits), clusters)
+    return bool((likeness.telling & (likeness.beyond_chance < rules.MIXED_TRAIT)).any())
 
 
 def _has_own_keys(suspect: Suspect, real: Table, other: Table) -> bool:

@@ -36,6 +36,12 @@ def first_rows(clusters: Rows) -> Rows:
     return np.unique(clusters, return_index=True)[1]
 
 
+def derives_from(number: Floats, values: Floats) -> bool:
+    """Whether the values run smoothly along the number, as its logarithm, its square or its band does."""
+    steps = np.sign(np.diff(values[np.unique(number, return_index=True)[1]]))
+    return bool(np.count_nonzero(np.diff(steps[np.abs(steps) == 1])) <= 1)
+
+
 def successive_rows(clusters: Rows, order: Rows) -> tuple[Rows, Rows]:
     """Each row of `order` that is followed by another of its cluster, and that other row."""
     order = order[np.argsort(clusters[order], kind="stable")]
@@ -79,10 +85,11 @@ class Likeness:
     @property
     def beyond_chance(self) -> Floats:
         """Cohen's kappa: 0 is chance and 1 is always. It is 0 too where there is too little to tell."""
-        room = 1 - self.chance
-        return np.where(
-            self.pairs * room >= MIN_PAIRS, (self.equal - self.chance) / np.maximum(room, 1e-9), 0
-        )
+        return np.where(self.telling, (self.equal - self.chance) / np.maximum(1 - self.chance, 1e-9), 0)
+
+    @property
+    def telling(self) -> Mask:
+        return self.pairs * (1 - self.chance) >= MIN_PAIRS
 
     @property
     def fixed(self) -> Mask:

@@ -111,3 +111,29 @@ def test_no_row_outweighs_all_the_others():
 def test_options_that_cannot_hold_are_refused(options, message):
     with pytest.raises(InputError, match=message):
         load(table(0, 100), table(1, 100), **options)
+
+
+def test_a_measurement_is_no_key_to_the_columns_derived_from_it():
+    ounces = np.random.default_rng(0).normal(120, 25, 1000).round().clip(30)
+    real = table(0).assign(zork=ounces, grams=28.35 * ounces, square=(ounces - 120) ** 2, low=ounces < 88)
+    assert load(real, real).grouping.kind == "independent"
+
+
+@pytest.mark.parametrize("dropped", [[], ["zork"]])
+@pytest.mark.parametrize(("each", "kind"), [(4, "subject"), (20, "independent")])
+def test_large_groups_of_both_sexes_are_places_and_small_ones_households(each, kind, dropped):
+    rng, real = np.random.default_rng(0), visits(1, each=each)
+    real = real.assign(zork=real.pop("id").map("x{}q".format), sex=rng.choice(["f", "m"], len(real)))
+    real = real.drop(columns=["visit", *dropped])
+    assert load(real, real).grouping.kind == kind
+
+
+def test_a_few_keys_with_letters_are_keys_like_the_rest():
+    real = visits(1).astype({"id": str}).replace({"id": {"100007": "100007b"}})
+    real["family"] = real.pop("id")
+    assert load(real, real).grouping.units == 150
+
+
+def test_a_column_of_a_few_values_is_refused_as_the_subject():
+    with pytest.raises(InputError, match="too few to be the subjects"):
+        load(visits(1), visits(2), subject="sex")
