@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
+# Many tests start a process, which would otherwise compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint docs calibration speed clean
 
 demo: $(VENV)/installed-product
@@ -21,7 +24,10 @@ docs: $(VENV)/installed-product
 	$(BIN)/python docs/make_samples.py
 
 calibration: $(VENV)/installed-product
-	$(BIN)/python -m benchmarks.calibration
+	$(BIN)/python -m pip install --quiet --editable ".[benchmarks]"
+	for part in simulated "effects --full" whole_table values analyses disclosure grouping models; do \
+	  $(BIN)/python -m benchmarks.calibration.$$part || exit 1; \
+	done
 
 speed: $(VENV)/installed-tools
 	$(BIN)/python -m benchmarks.speed

@@ -11,7 +11,7 @@ from reportgen.record.audit import Record
 ROOT = Path(__file__).parent.parent
 STUB = '''# Written by docs/make_references.py from reportgen/settings. Do not edit.
 # fmt: off
-# ruff: noqa: E501, UP007, UP045
+# ruff: noqa: E501
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal

@@ -1,9 +1,14 @@
+import gc
 import os
 import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+# As on the command line: the libraries' objects stay alive, and test processes already fill the cores.
+gc.set_threshold(200_000)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")

@@ -6,11 +6,12 @@ By default only the direct test and the target's check run, which is quick. --fu
 import argparse
 import itertools
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from joblib import Parallel, delayed
 
 import reportgen
 from benchmarks.calibration import populations
@@ -68,55 +69,42 @@ class Bench:
         }
         return {name: Answer(faults, bool(faults), not faults) for name, faults in found.items()}
 
-    def each(self, rows: int) -> Iterator[tuple[RealTable, np.random.Generator]]:
-        for draw, (at, source) in itertools.product(self.draws, enumerate(self.tables)):
-            yield source, np.random.default_rng([draw, at, rows])
+    def cases(self, rows: int) -> list[tuple[RealTable, np.random.Generator]]:
+        pairs = itertools.product(self.draws, enumerate(self.tables))
+        return [(source, np.random.default_rng([draw, at, rows])) for draw, (at, source) in pairs]
 
     def perfect(self, rows: int, whole_table: bool = False, **options: object) -> list[Answer]:
-        answers = []
-        for source, rng in self.each(rows):
+        def answers(source: RealTable, rng: np.random.Generator) -> Iterable[Answer]:
             count = int(np.clip(len(source.frame()) // rows, 2, GENERATORS + 1))
             real, *others = source.samples(rows, rng, count)
             tables = {f"sample {at}": table for at, table in enumerate(others)}
-            answers += self.judge(real, tables, None if whole_table else source.target, **options).values()
-        return answers
+            return self.judge(real, tables, None if whole_table else source.target, **options).values()
+
+        return _on_all_cores(answers, self.cases(rows))
 
     def wide(self, **options: object) -> list[Answer]:
-        answers = []
-        for draw in self.draws:
-            rng = np.random.default_rng(draw)
+        def answers(rng: np.random.Generator) -> Iterable[Answer]:
             tables = {f"sample {at}": WIDE.sample(SMALL_ROWS, rng) for at in range(GENERATORS)}
-            answers += self.judge(
-                WIDE.sample(SMALL_ROWS, rng), tables, populations.TARGET, **options
-            ).values()
-        return answers
+            return self.judge(WIDE.sample(SMALL_ROWS, rng), tables, populations.TARGET, **options).values()
 
-    def planted(self) -> Iterator[dict]:
+        return _on_all_cores(answers, [(np.random.default_rng(draw),) for draw in self.draws])
+
+    def planted(self, source: RealTable, rng: np.random.Generator) -> Iterator[dict]:
         """Faults that are not real are not audited."""
-        for source, rng in self.each(FAULT_ROWS):
-            bed = Bed(source, *source.samples(FAULT_ROWS, rng), rng)
-            with warnings.catch_warnings(action="ignore"):
-                faults = {
-                    name: fault for name, plant in FAULTS.items() if (fault := plant(bed)) and fault.is_real
-                }
-            answers = self.judge(
-                bed.real, {name: fault.table for name, fault in faults.items()}, source.target
-            )
-            for name, answer in answers.items():
-                named = any(map(faults[name].is_named_by, answer.faults))
-                yield {"fault": name, "named": named, "passed": answer.passed}
+        bed = Bed(source, *source.samples(FAULT_ROWS, rng), rng)
+        with warnings.catch_warnings(action="ignore"):
+            faults = {
+                name: fault for name, plant in FAULTS.items() if (fault := plant(bed)) and fault.is_real
+            }
+        answers = self.judge(bed.real, {name: fault.table for name, fault in faults.items()}, source.target)
+        for name, answer in answers.items():
+            named = any(map(faults[name].is_named_by, answer.faults))
+            yield {"fault": name, "named": named, "passed": answer.passed}
 
-    def simulated(self) -> Iterator[dict]:
-        """The five faults of the simulated populations, in small tables."""
-        for draw, (at, population) in itertools.product(self.draws, enumerate(populations.POPULATIONS)):
-            rng = np.random.default_rng([draw, at])
-            tables = {fault: population.sample(SMALL_ROWS, rng, fault, draw) for fault in populations.FAULTS}
-            for fault, answer in self.judge(
-                population.sample(SMALL_ROWS, rng), tables, populations.TARGET
-            ).items():
-                found = {(finding.code, finding.feature) for finding in answer.faults}
-                named = (fault, f"x{population.faulty_feature(fault, draw)}") in found
-                yield {"fault": fault, "named": named, "passed": answer.passed}
+
+def _on_all_cores(function: Callable[..., Iterable], cases: list[tuple]) -> list:
+    results = Parallel(n_jobs=-1)(delayed(lambda case: list(function(*case)))(case) for case in cases)
+    return list(itertools.chain.from_iterable(results))
 
 
 def _faults(findings: list[Finding]) -> list[Finding]:
@@ -155,33 +143,26 @@ def seed_table(bench: Bench) -> list[dict]:
     ]
 
 
-def _fault_table(heading: str, results: Iterator[dict]) -> list[dict]:
-    frame = pd.DataFrame(results)
+def fault_table(bench: Bench) -> list[dict]:
+    frame = pd.DataFrame(_on_all_cores(bench.planted, bench.cases(FAULT_ROWS)))
     return [
-        {heading: fault, "Named": rate(group["named"]), "Passed": rate(group["passed"])}
+        {"Fault": fault, "Named": rate(group["named"]), "Passed": rate(group["passed"])}
         for fault, group in [*frame.groupby("fault", sort=False), ("all", frame)]
     ]
 
 
-PARTS = {
-    "perfect": perfect_table,
-    "seeds": seed_table,
-    "faults": lambda bench: _fault_table(f"Real fault, at up to {FAULT_ROWS:,} rows", bench.planted()),
-    "small": lambda bench: _fault_table(f"Simulated fault, at {SMALL_ROWS} rows", bench.simulated()),
-}
+PARTS = {"perfect": perfect_table, "seeds": seed_table, "faults": fault_table}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", action="store_true", help="run whole audits")
     parser.add_argument("--tuning", action="store_true", help="use the tables that the rules were tuned on")
-    parser.add_argument("--draws", type=int, help="samples of each table (default: 1 with --full, else 5)")
+    parser.add_argument("--draws", type=int, default=5, help="samples of each table")
     parser.add_argument("--first-draw", type=int, default=FIRST_UNTUNED_DRAW)
     parser.add_argument("--parts", nargs="+", choices=list(PARTS), default=list(PARTS))
     arguments = parser.parse_args()
-    draws = range(
-        arguments.first_draw, arguments.first_draw + (arguments.draws or (1 if arguments.full else 5))
-    )
+    draws = range(arguments.first_draw, arguments.first_draw + arguments.draws)
     bench = Bench(TUNING if arguments.tuning else HELD_OUT, draws, arguments.full)
     for part in arguments.parts:
         print(markdown_table(PARTS[part](bench)), end="\n\n", flush=True)

@@ -72,8 +72,8 @@ class Sampling:
         units, unit = np.unique(self.units_of(rows), return_inverse=True)
         return rows[np.argsort(rng.permutation(len(units))[unit], kind="stable")]
 
-    def boundary(self, order: Rows, place: int) -> int:
-        """The first place from this one on at which `order`, which is `shuffled`, starts a new unit."""
-        if self.clusters is None or place == 0:
-            return place
-        return place + int((self.clusters[order[place:]] == self.clusters[order[place - 1]]).sum())
+    def part(self, order: Rows, place: int, parts: int) -> slice:
+        """One of so many parts of `order`, which is `shuffled`. Each has as many units, however large."""
+        units = self.units_of(order)
+        starts = np.flatnonzero(np.diff(units, prepend=-1, append=-1))
+        return slice(*(starts[end * (len(starts) - 1) // parts] for end in (place, place + 1)))

@@ -56,4 +56,4 @@ def test_an_unusable_draw_makes_the_generator_unusable(candidates):
 def test_real_subjects_in_any_draw_withhold_the_generator():
     report = audit(visits(1), {"generator": [visits(2), visits(1, draw=1), visits(3)]})
     assert (report.decision, ("same-subjects", None) in found(report)) == ("withhold", True)
-    assert report.rows_to_remove["generator/synthetic-2"] == list(range(2, 902))
+    assert report.rows_to_remove["generator/synthetic-2"] == list(range(1, 901))

@@ -9,7 +9,7 @@ import numpy as np
 from reportgen.errors import InputError
 from reportgen.evaluator.study.association import MAX_LEVELS, MAX_ROWS, among
 from reportgen.evaluator.study.examples import Examples, examples
-from reportgen.evaluator.study.splits import Split, split_real
+from reportgen.evaluator.study.splits import FOLDS, Split, split_real
 from reportgen.evaluator.study.study import Study
 from reportgen.rules import whole_table as rules
 from reportgen.settings.audit import AuditOptions
@@ -56,6 +56,10 @@ def set_up(study: Study, question: Question) -> Experiment:
         )
     if len(real.rows) < MIN_ROWS:
         raise InputError(f"The real table has under {MIN_ROWS} different rows, too few for an audit.")
+    if real.units < FOLDS:
+        raise InputError(
+            f"Under {FOLDS} subjects have a value of {question.target.name!r}, too few for an audit."
+        )
     holdout = None if study.dataset.holdout is None else examples(study, question, study.dataset.holdout)
     options = _sized(real)
     return Experiment(study, question, options, real, holdout or real, split_real(real, holdout, options))

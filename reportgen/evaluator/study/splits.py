@@ -71,8 +71,7 @@ def split_real(real: Examples, holdout: Examples | None, options: AuditOptions) 
     splits = []
     for run in range(options.runs):
         order = training_order(pool, real, generator(options.seed, "folds", run // FOLDS))
-        size, place = len(order) // FOLDS, run % FOLDS
-        fold = slice(sampling.boundary(order, place * size), sampling.boundary(order, (place + 1) * size))
+        fold = sampling.part(order, run % FOLDS, FOLDS)
         rng = generator(options.seed, "split", run)
         train, test = training_order(np.delete(order, fold), real, rng), order[fold]
         if holdout:

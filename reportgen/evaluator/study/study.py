@@ -52,7 +52,10 @@ class Study:
 
     def column_for(self, written: str, option: str) -> str:
         """The real column that an option names. It may be one that is left out."""
-        return find_name(written, [column.name for column in self.dataset.columns], "The real table", option)
+        owner = "The real table"
+        if self.real.input.sparse_columns:
+            owner += ", less its columns that describe too few people,"
+        return find_name(written, [column.name for column in self.dataset.columns], owner, option)
 
     def generator(self, *purpose: str | int) -> np.random.Generator:
         return generator(self.options.seed, *purpose)

@@ -132,14 +132,14 @@ def _is_key(suspect: Suspect, real: Table, others: Sequence[Table]) -> bool:
     if meaning == "subject-key" or (meaning == "subject" and (many or counted)):
         return True
 
+    if suspect.numeric and suspect.used and meaning is None:
+        number = real.column(suspect.name)
+        fixed = [variable for variable in fixed if not derives_from(number, real.column(variable.name))]
     in_runs = np.count_nonzero(np.diff(suspect.clusters)) < 1.1 * len(sizes)
     if any(_has_own_keys(suspect, real, other) for other in others):
         return bool(fixed or (many and (counted or (meaning == "key" and not suspect.numeric) or in_runs)))
     if meaning == "place" or not many or hold_crowds(real, suspect.clusters):
         return False
-    if suspect.numeric and suspect.used and meaning is None:
-        number = real.column(suspect.name)
-        fixed = [variable for variable in fixed if not derives_from(number, real.column(variable.name))]
     measured = any(not variable.coded for variable in fixed)
     described = len(fixed) >= 2 and (measured or len(sizes) >= rules.MANY_SUBJECTS)
     return bool(described or (counted and (fixed or in_runs)) or (fixed and not suspect.used))

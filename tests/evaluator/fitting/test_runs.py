@@ -94,6 +94,12 @@ def test_a_table_too_small_to_judge_ties_with_one_that_is_too_noisy():
     assert [len(place.tied_with) for place in places] == [1, 1]
 
 
+def test_a_subject_with_half_of_the_rows_leaves_no_fold_empty():
+    real, synthetic = (table(seed, 600).assign(who=np.minimum(np.arange(600) // 2, 150)) for seed in (0, 1))
+    [candidate] = audit(real, synthetic, subject="who").record.candidates
+    assert candidate.agreement.value > 0.5
+
+
 def test_each_model_gets_the_methods_that_apply_and_the_first_carries_the_verdict():
     report = reportgen.audit(REAL, GOOD, "y", model=["linear", "gradient-boosting"], param={"C": 0.5}, runs=3)
     candidate = report.record.candidates[0]

@@ -60,7 +60,7 @@ def test_labels_sort_as_scikit_learn_sorts_them(labels, expected):
         ("gradient-boosting", {"max_iter": 15, "monotonic_cst": RISING}),
         (GridSearchCV(HistGradientBoostingClassifier(monotonic_cst=RISING), {"max_iter": [15]}, cv=2), {}),
         (XGBClassifier(n_estimators=8, monotone_constraints=RISING), {}),
-        ("lightgbm", {"n_estimators": 15, "monotone_constraints": BY_POSITION}),
+        ("lightgbm", {"n_estimators": 15, "reg_lambda": 1, "monotone_constraints": BY_POSITION}),
         (LGBMClassifier(n_estimators=15, monotone_constraints=BY_POSITION), {}),
         (CatBoostClassifier(15, learning_rate=0.3, monotone_constraints=RISING), {}),
     ],

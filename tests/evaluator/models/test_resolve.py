@@ -73,7 +73,7 @@ def test_the_callers_estimator_is_left_as_it_was():
 
 
 def test_the_record_gets_what_was_set_even_where_it_is_the_default():
-    assert resolved("linear", tol=1e-4).hyperparameters == {"max_iter": 1000, "tol": 1e-4}
+    assert resolved("linear", tol=1e-4).hyperparameters == {"C": 0.1, "max_iter": 1000, "tol": 1e-4}
 
 
 def test_the_record_gets_plain_scalars_and_no_data():
