@@ -15,14 +15,16 @@ from reportgen.errors import InputError
 from reportgen.record.audit import Candidate, Record
 from reportgen.record.base import BEST_TO_WORST, Verdict
 from reportgen.record.disclosure import DECISIONS_BEST_TO_WORST, Decision, exposures
-from reportgen.record.findings import FindingCode, Severity
+from reportgen.record.findings import Finding, FindingCode, Severity
 from reportgen.record.storage import read_record
 from reportgen.renderer import check_renderable, finding_text, render, summary_text
+from reportgen.renderer.selection import faults
 from reportgen.settings.output import DEFAULT_OUTPUT, GateOptions, Language, LanguageOptions
 
 if TYPE_CHECKING:
     import pandas as pd
 
+MAX_LISTED = 12
 UNCHECKED = "this audit is of format 1, which has no decision and no disclosure result, so audit again"
 
 
@@ -159,14 +161,21 @@ def gate_failures(candidate: Candidate, required: Verdict) -> list[str]:
     """Why this candidate does not pass the gate, each as a phrase that follows its name."""
     failures = []
     if exposed := exposures(candidate.findings):
-        names = (f"{each.code}:{each.feature}" if each.feature else each.code for each in exposed)
         result = candidate.disclosure.result if candidate.disclosure else "found"
-        failures.append(f"has disclosure {result} ({', '.join(dict.fromkeys(names))})")
+        failures.append(f"has disclosure {result}{_codes(exposed)}")
     verdict = candidate.verdict_if_accepted or candidate.verdict
     if BEST_TO_WORST.index(verdict) > BEST_TO_WORST.index(required):
         even = " even without the accepted findings" if candidate.verdict_if_accepted else ""
-        failures.append(f"is {verdict}{even}")
+        standing = [each for each in faults(candidate) if not each.accepted]
+        failures.append(f"is {verdict}{even}{_codes(standing)}")
     return failures
+
+
+def _codes(findings: list[Finding]) -> str:
+    """As --accept takes them."""
+    names = list(dict.fromkeys(":".join(filter(None, [f.code, f.feature or f.target])) for f in findings))
+    more = [f"and {len(names) - MAX_LISTED} more"] if len(names) > MAX_LISTED else []
+    return f" ({', '.join(names[:MAX_LISTED] + more)})" if names else ""
 
 
 def check_saving(paths: list[Path], inputs: list[Path], lang: Language, texts: Iterable[str] = ()) -> None:

@@ -129,7 +129,7 @@ def count_false_panels(draws: int) -> list[dict]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--draws", type=int, default=2, help="splits of each table")
+    parser.add_argument("--draws", type=int, default=3, help="splits of each table")
     draws = parser.parse_args().draws
     for study in (judge_panels, judge_series, count_false_panels):
         print(markdown_table(study(draws)), end="\n\n", flush=True)

@@ -116,9 +116,9 @@ def population_table(results: pd.DataFrame) -> list[dict]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--draws", type=int, default=20, help="real tables for each population and size")
+    parser.add_argument("--draws", type=int, default=6, help="real tables for each population and size")
     parser.add_argument("--first-draw", type=int, default=FIRST_UNTUNED_DRAW)
-    parser.add_argument("--rows", type=int, nargs="+", default=[300, FAULT_ROWS, 10_000])
+    parser.add_argument("--rows", type=int, nargs="+", default=[300, FAULT_ROWS])
     parser.add_argument("--save", type=Path, help="also write every audit's outcome to this CSV file")
     arguments = parser.parse_args()
     # Larger tables cost more and vary less, so they get a quarter of the draws and no planted faults.

@@ -57,7 +57,7 @@ def summary(name: str, results: pd.DataFrame) -> dict:
 
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--draws", type=int, default=4)
+    parser.add_argument("--draws", type=int, default=3)
     parser.add_argument("--tuning", action="store_true", help="use the tables that the rules were tuned on")
     parser.add_argument("--save", help="also write every audit's outcome to this CSV file")
     options = parser.parse_args(arguments)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
@@ -40,9 +40,16 @@ def side_by_side(options: WorkerOptions) -> Iterator[Start]:
         return
     threads = ThreadPoolExecutor(TASKS_AT_ONCE)
     try:
-        yield lambda function, *arguments: threads.submit(function, *arguments).result
+        yield lambda function, *arguments: partial(_result, threads.submit(function, *arguments))
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
+
+
+def _result(future: Future[Any]) -> Any:
+    # A wait with no end can miss Ctrl-C, and on Windows always does.
+    while not future.done():
+        wait([future], timeout=0.05)
+    return future.result()
 
 
 def fit_every_question(study: Study, pool: Workers, start: Start) -> dict[str, list[Chapter]]:

@@ -19,5 +19,5 @@ MIN_NUMERIC_CASES = 8
 # A synthetic table is noted as small under this share of the rows that a real model is fitted on.
 SMALL_TABLE_RATIO = 0.8
 
-# A group that is too small is listed among the first findings if it has this share of the real rows.
+# A group that is absent is listed among the first findings if it has this share of the real rows.
 LEADING_GROUP_SHARE = 0.05

@@ -255,6 +255,10 @@ def test_verify_matches_any_draw(run):
     assert run("verify out.json draw-1.csv draw-2.csv").out.count("synthetic table 'g'") == 2
 
 
+def test_a_failed_gate_lists_the_findings_as_accept_takes_them(run):
+    assert "bad is partial (lost:b" in run("audit real.csv bad.csv --target y --require consistent").err
+
+
 def test_verify_takes_the_pdf(run, pango):
     run("render audit.json -o audit.pdf")
     assert run("verify audit.pdf good.csv --require consistent").status == 0

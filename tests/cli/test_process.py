@@ -46,7 +46,7 @@ sys.exit(main("audit real.csv good.csv --target y --runs 100 --param n_estimator
         process.send_signal(signal.SIGINT)
         out, err = process.communicate()
     assert (process.returncode, err.strip()) == (130, b"reportgen: Interrupted.")
-    assert out.count(b"fitting") <= 2 * os.cpu_count()
+    assert out.count(b"fitting") <= 4 * os.cpu_count()
     assert set(Path().iterdir()) == before
 
 

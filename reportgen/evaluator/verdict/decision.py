@@ -6,7 +6,7 @@ from reportgen.errors import InputError, suggestion
 from reportgen.evaluator.study.study import Study, once
 from reportgen.record.audit import Candidate
 from reportgen.record.disclosure import Decision, exposures
-from reportgen.record.findings import Finding, FindingCode
+from reportgen.record.findings import FEATURE_CODES, Finding, FindingCode
 
 
 def refuse_bad_acceptances(study: Study) -> None:
@@ -26,8 +26,11 @@ def _acceptances(study: Study) -> set[tuple[str, str | None]]:
 
 
 def with_acceptance(study: Study, finding: Finding) -> Finding:
-    """A finding's column is its feature or, if it has none, its target."""
-    names = {(finding.code, None), (finding.code, finding.feature or finding.target)}
+    """A finding's column is its feature or, if it has none, its target. A link in the whole table has two."""
+    columns = {None, finding.feature or finding.target}
+    if study.whole_table and finding.code in FEATURE_CODES:
+        columns.add(finding.target)
+    names = {(finding.code, column) for column in columns}
     return finding.model_copy(update={"accepted": True}) if names & _acceptances(study) else finding
 
 

@@ -89,7 +89,7 @@ def _stage(finding: Finding) -> int:
         moved, deviations = finding.share or 0, finding.ratio or 0
         return 0 if moved >= rules.LEADING_SHIFT_SHARE or deviations >= rules.LEADING_SHIFT_DEVIATIONS else 3
     if finding.code == "group-missing":
-        return 1 if not finding.synthetic or (finding.real or 0) >= LEADING_GROUP_SHARE else 3
+        return 1 if not finding.synthetic and (finding.real or 0) >= LEADING_GROUP_SHARE else 3
     if finding.code in ("moved", "low-agreement", "low-score"):
         return 4
     return 1 if finding.code in (*FEATURE_CODES, "group-effects", "group-outcome") else 2

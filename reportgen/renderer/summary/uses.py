@@ -89,7 +89,7 @@ def column_table(say: Wording, record: Record, candidate: Candidate) -> Table:
         if result is None:
             why = say(f"left_out.{column.reason}") if column.reason else say("whole_table.not_asked")
             why = say(f"skipped.{record.skipped_targets[name]}") if name in record.skipped_targets else why
-            verdict, agreement = Cell(say("whole_table.untested"), why), Cell(DASH)
+            verdict, agreement = Cell(say("whole_table.untested"), say.noted("", why).strip()), Cell(DASH)
         elif result.reason == "no-signal":
             verdict, agreement = Cell(say("whole_table.no_signal")), Cell(DASH)
         else:

@@ -78,7 +78,7 @@ def bin_text(say: Wording, shown: Bin | None) -> str:
 def _placeholders(say: Wording, record: Record, finding: Finding) -> dict[str, object]:
     cut_offs = [record.procedure.thresholds.copied] if finding.code == "copied" else []
     dated = finding.code == "group-outcome" and selection.is_date(record, finding.target)
-    unit = "date" if dated else finding.unit
+    unit = "date" if dated else "correlation" if finding.code == "persistence" else finding.unit
     return {
         "feature": say("finding.unnamed") if finding.feature is None else say.name(finding.feature),
         "target": say.name(finding.target or record.target.name),
@@ -140,7 +140,7 @@ def _size(say: Wording, value: float | None, unit: str | None) -> str:
     if unit == "odds" and not 1 / _VAST_ODDS <= value <= _VAST_ODDS:
         key, edge = ("bin.under", 1 / _VAST_ODDS) if value < 1 else ("bin.over", _VAST_ODDS)
         return say(key, low=numbers.brief(edge), high=numbers.brief(edge))
-    if unit in ("odds", "deviations", "times"):
+    if unit in ("odds", "deviations", "times", "correlation"):
         return numbers.fixed(value, 2 if abs(value) < 10 else 0)
     return numbers.alike([value])(value)
 

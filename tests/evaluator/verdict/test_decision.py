@@ -2,8 +2,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from reportgen.evaluator.verdict.decision import decision_for
+from reportgen.evaluator.verdict.decision import decision_for, with_acceptance
 from reportgen.record.findings import Finding
+from tests.simulated import table
+from tests.studies import study_of
 
 LEAK = Finding(code="membership", severity="warning")
 ACCEPTED = LEAK.model_copy(update={"accepted": True})
@@ -24,3 +26,10 @@ def test_the_decision_follows_the_table(verdict, clean, leaking, accepted):
         for findings in ([], [LEAK], [ACCEPTED], [ACCEPTED, Finding(code="copied", severity="warning")])
     ]
     assert decided == [clean, leaking, accepted, "withhold"]
+
+
+@pytest.mark.parametrize(("target", "accepted"), [("y", False), (None, True)])
+def test_in_the_whole_table_a_link_is_accepted_by_either_end(target, accepted):
+    study, _ = study_of(table(0, 200), table(1, 200), target=target, accept="lost:y")
+    finding = Finding(code="lost", severity="warning", target="y", feature="a")
+    assert with_acceptance(study, finding).accepted == accepted
