@@ -40,6 +40,13 @@ class Draw:
     results: list[Result]
     """By check."""
 
+    @classmethod
+    def of(cls, table: Table, chapters: list[Chapter], results: list[Result]) -> "Draw":
+        """Each chapter also learns what the direct test is sure of."""
+        tested = (result.figures["effects"] for result in results if "effects" in result.figures)
+        kept = {each.target: each.least_kept for effects in tested for each in effects.firmness}
+        return cls(table, [chapter.supported_by(kept.get(chapter.target)) for chapter in chapters], results)
+
     @property
     def checked(self) -> list[Finding]:
         return [finding for result in self.results for finding in result.findings]

@@ -10,7 +10,6 @@ from reportgen.evaluator.checks.importances.chapter import Chapter
 from reportgen.evaluator.checks.importances.judgement import (
     NAMED_FEATURES,
     surely_reduced,
-    surely_reduced_among_many,
 )
 from reportgen.evaluator.study.intervals import across_draws, estimate, undefined
 from reportgen.evaluator.verdict.verdict import Grounds, decide
@@ -24,14 +23,12 @@ def generator_chapter(draws: Sequence[Chapter], typical: Chapter, one_of_many: b
         return next((draw for draw in draws if draw.lead.obstacle), typical)
     per_run = np.array([draw.per_run_relative for draw in draws])
     relative = across_draws(per_run, "no-ceiling").model_copy(update={"ceiling": 1.0})
-    ceiling = typical.agreement.ceiling
-    reduced = surely_reduced_among_many(relative, ceiling) if one_of_many else surely_reduced(relative)
     grounds = replace(
         typical.lead,
         relative=relative,
         obstacle=next(filter(None, (draw.lead.obstacle for draw in draws)), None),
         doubt=_doubt_of_most([draw.lead.doubt for draw in draws]),
-        surely_reduced=reduced,
+        surely_reduced=surely_reduced(relative, typical.agreement.ceiling, one_of_many),
         score_falls_short=2 * sum(draw.lead.score_falls_short for draw in draws) > len(draws),
     )
     return replace(typical, lead=grounds, per_run_relative=per_run.mean(axis=0))

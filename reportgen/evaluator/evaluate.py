@@ -83,7 +83,7 @@ def evaluate(
             for name, draws in usable.items()
         }
         chapters = fit_every_question(study, pool, start)
-        measured = {name: Draw(tables[name], chapters[name], checked[name]()) for name in tables}
+        measured = {name: Draw.of(tables[name], chapters[name], checked[name]()) for name in tables}
         disclosures = {name: result() for name, result in disclosed.items()}
 
     lead = _lead(study, list(measured.values()))

@@ -50,6 +50,7 @@ def _procedure(experiment: Experiment) -> Procedure:
         rules=all_rules(),
         thresholds=Thresholds(
             consistent=verdict.CONSISTENT_AGREEMENT,
+            supported=verdict.SUPPORTED_AGREEMENT,
             inconsistent=verdict.INCONSISTENT_AGREEMENT,
             noise_units=importances.NOISE_UNITS,
             reliance_factor=importances.RELIANCE_FACTOR,

@@ -116,6 +116,8 @@ class Place(Part):
 class Thresholds(Part):
     consistent: float
     """Relative agreement at or above this can be consistent."""
+    supported: float | None = None
+    """The same, where the direct test is sure of most effects. Null in format 1."""
     inconsistent: float
     """Relative agreement under this is inconsistent."""
     noise_units: float

@@ -38,6 +38,8 @@ class Firmness(Part):
     """The change in the effect of a column that splits the rows in half."""
     group: Share | None
     """The share of the rows in a group whose effects are erased. Null if no minority is large enough."""
+    least_kept: float | None = None
+    """The share of all real effects that is kept at least, with 95% confidence. Null if none are clear."""
 
 
 class Subgroup(Part):

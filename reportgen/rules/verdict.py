@@ -3,6 +3,12 @@
 # Relative agreement can be consistent from the first of these on, and is inconsistent under the second.
 CONSISTENT_AGREEMENT = 0.9
 INCONSISTENT_AGREEMENT = 0.6
+# Where models are noisy, this much is enough if the direct test is sure that the second share of all effects
+# is kept.
+SUPPORTED_AGREEMENT = 0.8
+SUPPORTING_EFFECTS = 0.6
+# Agreement is reduced only by more than this share of what two real samples disagree on.
+NOISY_SHORTFALL = 0.6
 # A ceiling under this is nothing to divide by.
 MIN_CEILING = 0.1
 # The share of the real model's lead over a constant prediction that the synthetic model must keep.

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -98,3 +99,9 @@ def test_shares_are_weighted():
     assert table_shares(study, study.real, variable_of(study, "colour")) == list(
         expected[["red", "green", "blue"]].round(3)
     )
+
+
+@pytest.mark.parametrize(("value", "rows", "shown"), [(40, 400, True), (40.137, 400, False), (40, 15, False)])
+def test_a_number_is_shown_as_itself_only_if_it_is_round_and_very_common(value, rows, shown):
+    values = np.append(np.random.default_rng(0).uniform(0, 90, 600), np.full(rows, value))
+    assert any(each.kind == "value" for each in bins_of(values)) == shown

@@ -28,6 +28,8 @@ class Grounds:
     """Whether agreement comes from small fits, so that a finding on a feature does not bear it out."""
     score_falls_short: bool = False
     """Effects are differences, so they cannot show that every prediction is too high or too low."""
+    least_kept: float | None = None
+    """The share of all real effects that the direct test is sure of in the synthetic table."""
     furthest: list[str] = field(default_factory=list)
     """The features that the models disagree on most."""
 
@@ -57,6 +59,7 @@ def decide(grounds: Grounds) -> tuple[Verdict, VerdictReason]:
         grounds.surely_reduced or (by_first_model.found(*FEATURE_CODES) and not grounds.rough)
     )
     uncompared = [finding for finding in grounds.findings if _leaves_open(finding)]
+    supported = (grounds.least_kept or 0) >= rules.SUPPORTING_EFFECTS
     steps: list[tuple[object, Verdict, VerdictReason | None]] = [
         # A lost class is a fact about the table, and needs no model to see.
         (found("missing-class", severity="critical"), "inconsistent", "missing-class"),
@@ -79,6 +82,7 @@ def decide(grounds: Grounds) -> tuple[Verdict, VerdictReason]:
         (faults, "partial", "model-findings"),
         (grounds.doubt, "inconclusive", grounds.doubt),
         (value >= rules.CONSISTENT_AGREEMENT and low >= rules.INCONSISTENT_AGREEMENT, "consistent", "agrees"),
+        (value >= rules.SUPPORTED_AGREEMENT and supported, "consistent", "agrees"),
     ]
     decided = ((verdict, reason) for applies, verdict, reason in steps if applies and reason)
     return next(decided, ("inconclusive", "too-noisy"))

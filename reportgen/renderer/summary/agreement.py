@@ -67,6 +67,12 @@ def agreement_text(say: Wording, record: Record, candidate: Candidate) -> str:
         parts.append(say("agreement.held_back") if metric.value >= required else "")
     elif metric.low is not None and metric.low < required:
         parts.append(say("agreement.thin", low=show(metric.low), rows=candidate.agreement_rows))
+        firmness = candidate.effects.firmness if candidate.effects and len(record.targets) == 1 else []
+        parts += [
+            say("agreement.supported", share=numbers.percent(min(each.least_kept, 1)))
+            for each in firmness
+            if each.least_kept is not None and each.least_kept > max(metric.low, 0)
+        ]
     elif round(metric.value, 2) > 1:
         parts.append(say("agreement.above"))
     return say.sentences(*parts)

@@ -76,6 +76,7 @@ def _rules(say: Wording, record: Record) -> list[Line]:
     limits = record.procedure.thresholds
     values = {
         "upper": numbers.percent(limits.consistent),
+        "supported": numbers.percent(limits.supported or limits.consistent),
         "lower": numbers.percent(limits.inconsistent),
         "score": numbers.percent(limits.score),
         "share": numbers.percent(limits.reliance_share),

@@ -97,3 +97,15 @@ def test_many_rows_of_few_subjects_are_too_few():
         visits(seed, 40, 25).assign(y=lambda frame: frame.dose > 0.1 * frame.visit) for seed in (1, 2)
     )
     assert audit(real, synthetic).record.candidates[0].reason == "too-few-rows"
+
+
+def test_no_figure_rests_on_fewer_subjects_than_may_be_shown():
+    real, synthetic = (visits(seed, 300) for seed in (1, 2))
+    real["dose"] = real.dose.where(real.index < 6 * 40)
+    real.loc[::6, "dose"] = np.random.default_rng(0).normal(size=300).round(3)
+
+    def followed(min_count):
+        panel = check_panel(*study_of(real, synthetic, min_count=min_count)).figures["panel"]
+        return [pair.column for pair in panel.persistence]
+
+    assert ("dose" in followed(10), "dose" in followed(50)) == (True, False)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reportgen.evaluator.checks.importances.judgement import surely_reduced, surely_reduced_among_many
+from reportgen.evaluator.checks.importances.judgement import surely_reduced
 from reportgen.evaluator.verdict.verdict import Grounds, decide, implied_findings, verdict_if_accepted
 from reportgen.record.base import Metric
 from reportgen.record.findings import Finding
@@ -119,4 +119,31 @@ def test_accepting_what_is_no_fault_leaves_a_thin_agreement_thin():
 )
 def test_among_many_targets_low_agreement_takes_more(value, high, ceiling, sure):
     assert surely_reduced(Metric(value=value, high=high))
-    assert surely_reduced_among_many(Metric(value=value, high=high), ceiling) == sure
+    assert surely_reduced(Metric(value=value, high=high), ceiling, one_of_many=True) == sure
+
+
+@pytest.mark.parametrize(("ceiling", "sure"), [(0.8, True), (0.7, False)])
+def test_a_shortfall_must_be_large_beside_that_of_two_real_samples(ceiling, sure):
+    assert surely_reduced(Metric(value=0.85, high=0.9), ceiling) == sure
+
+
+@pytest.mark.parametrize(
+    ("value", "least_kept", "verdict"),
+    [
+        (0.8, 0.6, "consistent"),
+        (0.79, 0.9, "inconclusive"),
+        (1, 0.59, "inconclusive"),
+        (1, None, "inconclusive"),
+    ],
+)
+def test_noisy_agreement_passes_if_the_direct_test_is_sure_of_the_effects(value, least_kept, verdict):
+    assert decide(grounds(value, 0.3, 1.5, least_kept=least_kept))[0] == verdict
+
+
+def test_an_analysis_that_the_real_table_cannot_support_leaves_the_verdict_open():
+    failed = Finding(code="analysis-failed", severity="warning", cause="real")
+    assert decide(grounds(1, 0.9, 1.1, [failed])) == ("inconclusive", "model-failed")
+
+
+def test_a_fault_in_the_table_is_named_before_the_agreement_that_it_costs():
+    assert decide(grounds(0.8, 0.7, 0.9, [finding("group-missing")])) == ("partial", "table-findings")

@@ -69,9 +69,9 @@ def test_every_column_has_a_line_with_its_verdict_or_why_it_has_none():
     }
     assert lines["income"][2].startswith("Invented: age. Lost: capital_gain.")
     assert lines["age"] == ("Consistent", "except as listed", "Invented: income.")
-    assert lines["region"] == ("Not tested", "too few values", "")
+    assert lines["region"] == ("Not tested", "(too few values)", "")
     assert lines["hours"] == ("Nothing to learn", "", "")
-    assert lines["customer_id"] == ("Not tested", "identifier", "")
+    assert lines["customer_id"] == ("Not tested", "(identifier)", "")
 
 
 def test_accepting_a_disclosure_still_limits_who_may_have_the_table():

@@ -10,6 +10,7 @@ from reportgen.evaluator.checks.effects.curves import Curves, curves_of
 from reportgen.evaluator.checks.effects.design import Column, Design
 from reportgen.evaluator.checks.effects.groups import judged_groups, possible_groups
 from reportgen.evaluator.checks.effects.outcome import Outcome
+from reportgen.evaluator.checks.effects.overall import least_kept
 from reportgen.evaluator.checks.effects.pool import Pool, critical
 from reportgen.evaluator.checks.effects.subgroups import subgroups_of
 from reportgen.record.base import Metric
@@ -32,7 +33,7 @@ class Figures:
 def figures_of(outcomes: list[Outcome], findings: list[Finding]) -> Figures:
     named = not outcomes[0].design.study.whole_table
     return Figures(
-        _firmness(outcomes[0]), _sizes(outcomes, findings) if named else [], subgroups_of(outcomes[0])
+        _firmness(outcomes), _sizes(outcomes, findings) if named else [], subgroups_of(outcomes[0])
     )
 
 
@@ -52,7 +53,8 @@ def _probably(bar: float) -> float:
     return bar + float(special.ndtri(rules.POWER))
 
 
-def _firmness(outcome: Outcome) -> Firmness:
+def _firmness(outcomes: list[Outcome]) -> Firmness:
+    outcome = outcomes[0]
     pool, (residuals, slopes) = outcome.pool, outcome.blind
     slope = float(np.average(slopes, weights=pool.weights))
     error = 2 * np.sqrt(pool.variances(residuals).sum()) / slope
@@ -64,6 +66,7 @@ def _firmness(outcome: Outcome) -> Firmness:
         unit=outcome.unit,
         effect=outcome.shown(effect),
         group=_smallest_erased_group(outcome),
+        least_kept=least_kept(outcomes),
     )
 
 

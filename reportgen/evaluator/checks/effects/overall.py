@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from reportgen.evaluator.checks.effects.change import Change, slope_change
 from reportgen.evaluator.checks.effects.design import Column
@@ -21,9 +22,25 @@ def _off(change: Change, least: float) -> bool:
     return not within and abs(change.gap) >= least and change.sureness >= rules.CONFIRMED
 
 
+def _strength(outcome: Outcome) -> Change:
+    """The slope of the outcome on the blind prediction, in each table."""
+    return slope_change(outcome.fit(outcome.prediction), outcome.pool.spread(outcome.prediction))
+
+
+def least_kept(outcomes: list[Outcome]) -> float | None:
+    """The share of all real effects that the synthetic table has at least, with 95% confidence.
+
+    It is taken for the class whose real effects are clearest. None if none are clear.
+    """
+    change = max(map(_strength, outcomes), key=lambda each: each.real / each.real_error)
+    if change.real < rules.CONFIRMED * change.real_error:
+        return None
+    error = np.hypot(change.synthetic_error, change.kept * change.real_error) / change.real
+    return round(float(change.kept - special.ndtri(0.95) * error), 2)
+
+
 def strength_finding(outcome: Outcome) -> Finding | None:
-    """From the slope of the outcome on the blind prediction, in each table."""
-    change = slope_change(outcome.fit(outcome.prediction), outcome.pool.spread(outcome.prediction))
+    change = _strength(outcome)
     if not _off(change, outcome.least_change) or change.real < rules.CONFIRMED * change.real_error:
         return None
     code: FindingCode = "effects-shrunk" if change.kept < 1 else "effects-sharpened"

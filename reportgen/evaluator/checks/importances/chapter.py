@@ -68,6 +68,10 @@ class Chapter:
     versions: dict[str, str] = field(default_factory=dict)
     """Of the models' libraries, other than scikit-learn."""
 
+    def supported_by(self, least_kept: float | None) -> "Chapter":
+        models = [replace(view, grounds=replace(view.grounds, least_kept=least_kept)) for view in self.models]
+        return replace(self, lead=replace(self.lead, least_kept=least_kept), models=models)
+
     @property
     def findings(self) -> list[Finding]:
         """The first model's, then the faults that any other model finds, as warnings that name it."""

@@ -21,6 +21,7 @@ from reportgen.record.base import Metric
 from reportgen.record.findings import FEATURE_CODES, Finding
 from reportgen.rules import whole_table as rules
 from reportgen.rules.importances import DOUBT_NOISE_UNITS
+from reportgen.rules.verdict import NOISY_SHORTFALL
 
 NAMED_FEATURES = 3
 
@@ -65,11 +66,7 @@ def judge(experiment: Experiment, workload: Workload, synthetic: Examples, fits:
     if obstacle == "no-signal" and len(study.questions) == 1:
         findings.append(Finding(code="no-signal", target=target, severity="critical"))
     short, surely_short = score_shortfall(workload, fits.runs, shared)
-    reduced = (
-        surely_reduced_among_many(relative, agreement.ceiling)
-        if study.whole_table
-        else surely_reduced(relative)
-    )
+    reduced = surely_reduced(relative, agreement.ceiling, study.whole_table)
     furthest = np.argsort(-evidence.disagreement(), kind="stable")[:NAMED_FEATURES]
     grounds = Grounds(
         relative,
@@ -85,16 +82,14 @@ def judge(experiment: Experiment, workload: Workload, synthetic: Examples, fits:
     return Judgement(evidence, agreement, grounds)
 
 
-def surely_reduced(relative: Metric) -> bool:
-    return relative.high is not None and relative.high < 1
-
-
-def surely_reduced_among_many(relative: Metric, ceiling: float | None) -> bool:
-    """Three small runs can agree by luck. The less two real samples agree, the further off all can be."""
+def surely_reduced(relative: Metric, ceiling: float | None = 1, one_of_many: bool = False) -> bool:
+    """Runs share rows and can agree by luck. The less two real samples agree, the further off all can be."""
     if relative.value is None or relative.high is None:
         return False
-    by_interval = rules.INTERVAL_FACTOR * (relative.high - relative.value)
-    return 1 - relative.value > max(by_interval, rules.MIN_SHORTFALL, 1 - (ceiling or 0))
+    margin, disagreement = relative.high - relative.value, 1 - (ceiling or 0)
+    if one_of_many:
+        return 1 - relative.value > max(rules.INTERVAL_FACTOR * margin, rules.MIN_SHORTFALL, disagreement)
+    return 1 - relative.value > max(margin, NOISY_SHORTFALL * disagreement)
 
 
 def _without_bystanders(

@@ -170,3 +170,10 @@ def test_nor_on_how_extreme_one_person_with_many_rows_is():
         for extreme in (1e6, 987654321)
     )
     assert first == second
+
+
+def test_a_rare_number_that_is_taken_as_a_category_is_not_the_reference():
+    real, synthetic = (table.assign(grade=3 + table.index % 3) for table in (REAL, FRESH))
+    real.loc[:4, "grade"] = 1
+    analysis, _ = analyse(real, synthetic, "y ~ age + C(grade)")
+    assert [term.name for term in analysis.terms][2:] == ["grade[4]", "grade[5]"]

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from reportgen.evaluator.checks.effects.check import check_effects
-from tests.evaluator.checks.effects.patients import EFFECTS, findings, named, patients, shuffled
+from tests.evaluator.checks.effects.patients import EFFECTS, figures, findings, named, patients, shuffled
 from tests.studies import study_of
 
 REAL, GOOD = patients(1), patients(2)
@@ -234,3 +234,13 @@ def test_effects_that_a_small_table_cannot_show_are_gone_only_if_no_trace_is_lef
     assert not any(
         gone(patients(seed, 120, extra=lambda frame, latent: 0.4 * latent)) for seed in range(2, 7)
     )
+
+
+def test_the_least_share_of_effects_that_is_kept_lies_just_under_the_true_one():
+    def least_kept(real, factor):
+        synthetic = patients(2, extra=lambda frame, latent: factor * latent)
+        return figures(real, synthetic).firmness[0].least_kept
+
+    assert 0.8 < least_kept(REAL, 1) < 1
+    assert 0.35 < least_kept(REAL, 0.5) < 0.5
+    assert least_kept(shuffled(REAL, "y"), 0) is None

@@ -117,3 +117,27 @@ def test_more_rows_make_a_pass_firmer_but_repeats_do_not():
     assert large.firmness[0].group < small.firmness[0].group / 5
     assert large.missing_group < small.missing_group / 4
     assert repeated.firmness[0].effect == pytest.approx(small.firmness[0].effect, rel=0.1)
+
+
+def test_no_figure_is_given_for_the_rest_beside_a_group_if_they_are_too_few():
+    def wards(seed, extra=None):
+        table = patients(seed, 8000, True, extra)
+        return table.assign(ward=np.where(table.ward == "east", "east", "north"))
+
+    real, synthetic = wards(1), wards(2, in_east(-1))
+    assert ("group-effects", "ward") in named(real, synthetic)
+    assert ("group-effects", "ward") not in named(real, synthetic, min_count=1000)
+
+
+def test_rare_levels_make_a_group_only_if_enough_people_have_them():
+    real = REAL.assign(ward=REAL.ward.mask(REAL.index < 6, "annex"))
+    assert [each.where.kind for each in figures(real, GOOD, subgroup="ward").subgroups] == 3 * ["category"]
+
+
+def test_a_groups_mean_does_not_show_how_extreme_one_value_is():
+    real, synthetic = patients(1, numeric=True), patients(2, numeric=True)
+    first, second = (
+        figures(real.assign(y=real.y.mask(real.index == 7, extreme)), synthetic, subgroup="ward").subgroups
+        for extreme in (1e6, 987654321)
+    )
+    assert first == second
