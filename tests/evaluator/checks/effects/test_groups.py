@@ -119,14 +119,11 @@ def test_more_rows_make_a_pass_firmer_but_repeats_do_not():
     assert repeated.firmness[0].effect == pytest.approx(small.firmness[0].effect, rel=0.1)
 
 
-def test_no_figure_is_given_for_the_rest_beside_a_group_if_they_are_too_few():
-    def wards(seed, extra=None):
-        table = patients(seed, 8000, True, extra)
-        return table.assign(ward=np.where(table.ward == "east", "east", "north"))
-
-    real, synthetic = wards(1), wards(2, in_east(-1))
+def test_a_group_is_not_judged_if_too_few_of_its_people_have_a_target():
+    real, synthetic = patients(1, numeric=True), patients(2, numeric=True, extra=in_east(-1))
+    real.loc[real.index[real.ward == "east"][80:], "y"] = np.nan
     assert ("group-effects", "ward") in named(real, synthetic)
-    assert ("group-effects", "ward") not in named(real, synthetic, min_count=1000)
+    assert ("group-effects", "ward") not in named(real, synthetic, min_count=100)
 
 
 def test_rare_levels_make_a_group_only_if_enough_people_have_them():
