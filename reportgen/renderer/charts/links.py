@@ -35,14 +35,13 @@ def link_map(say: Wording, record: Record, candidate: Candidate) -> Chart:
     cells = {link: state for link, state in cells.items() if link[0] in targets}
     linked = targets | {feature for _, feature in cells}
     columns = [each.name for each in record.columns if each.name in linked]
-    shown = _foremost(columns, cells, faulty)
+    causes = [each.column for each in candidate.causes]
+    shown = _foremost(columns, cells, faulty, causes)
     left_off = len(columns) - len(shown)
     rows = [name for name in shown if name in targets] + [_OTHERS] * bool(targets - set(shown))
     across = shown + [_OTHERS] * bool(left_off)
 
-    plot = _grid(
-        say, rows, across, say("links.others", count=left_off), [each.column for each in candidate.causes]
-    )
+    plot = _grid(say, rows, across, say("links.others", count=left_off), causes)
     spots: dict[tuple[int, int], str] = {}
     row_of, column_of = ({name: i for i, name in enumerate(names)} for names in (rows, across))
     for (target, feature), state in sorted(cells.items(), key=lambda cell: STATES.index(cell[1])):
@@ -81,12 +80,14 @@ def _sound_links(record: Record, candidate: Candidate) -> Cells:
     return cells | {(each.name, twin): "kept" for each in record.targets for twin in each.twins}
 
 
-def _foremost(columns: list[str], cells: Cells, faulty: Cells) -> list[str]:
-    """In the table's order: all of them, or those with the most faults and then the most links."""
+def _foremost(columns: list[str], cells: Cells, faulty: Cells, causes: list[str]) -> list[str]:
+    """In the table's order: all of them, or the causes, then those with the most faults and links."""
     if len(columns) <= _MOST:
         return columns
     faults, links = Counter(end for end, _ in faulty), Counter(end for link in cells for end in link)
-    kept = set(sorted(columns, key=lambda name: (-faults[name], -links[name]))[: _MOST - 1])
+    kept = set(
+        sorted(columns, key=lambda name: (name not in causes, -faults[name], -links[name]))[: _MOST - 1]
+    )
     return [name for name in columns if name in kept]
 
 

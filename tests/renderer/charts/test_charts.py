@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
+from reportgen.record.audit import Culprit
 from reportgen.renderer import selection
 from reportgen.renderer.charts import canvas, curves, heatmaps, labels, links, ranks, scatter
 from reportgen.renderer.text.names import unmark
@@ -219,6 +220,14 @@ def test_the_map_of_200_columns_names_the_faulty_ones_and_pools_the_rest():
     assert len(words(chart)) == 2 * 36
     assert {"income", "feature_0", "165 others"} <= set(words(chart))
     assert (35, 35) in marks(chart, "weakened")
+
+
+def test_the_map_names_a_cause_that_has_no_faulty_link():
+    audited = records.whole(200)
+    last = audited.candidates[0].targets[-1].name
+    candidate = changed(audited.candidates[0], causes=[Culprit(column=last, targets=[last], share=1)])
+    assert last not in words(links.link_map(SAY, audited, audited.candidates[0]))
+    assert last in words(links.link_map(SAY, audited, candidate))
 
 
 def test_a_labels_line_passes_no_other_point():
