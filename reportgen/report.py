@@ -173,7 +173,8 @@ def gate_failures(candidate: Candidate, required: Verdict) -> list[str]:
 
 def _codes(findings: list[Finding]) -> str:
     """As --accept takes them."""
-    names = list(dict.fromkeys(":".join(filter(None, [f.code, f.feature or f.target])) for f in findings))
+    written = (f"{each.code}:{each.column}" if each.column else each.code for each in findings)
+    names = list(dict.fromkeys(written))
     more = [f"and {len(names) - MAX_LISTED} more"] if len(names) > MAX_LISTED else []
     return f" ({', '.join(names[:MAX_LISTED] + more)})" if names else ""
 

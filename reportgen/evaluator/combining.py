@@ -7,10 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.evaluator.checks.importances.chapter import Chapter
-from reportgen.evaluator.checks.importances.judgement import (
-    NAMED_FEATURES,
-    surely_reduced,
-)
+from reportgen.evaluator.checks.importances.judgement import NAMED_FEATURES, surely_reduced
 from reportgen.evaluator.study.intervals import across_draws, estimate, undefined
 from reportgen.evaluator.verdict.verdict import Grounds, decide
 from reportgen.record.audit import VerdictReason

@@ -69,3 +69,8 @@ class Finding(Part):
     """The draw in which it was found, if most of a generator's draws are free of it."""
     accepted: bool = False
     """Whether the author has accepted it with --accept."""
+
+    @property
+    def column(self) -> str | None:
+        """The one that names it in --accept: its feature or, if it has none, its target."""
+        return self.feature or self.target

@@ -13,7 +13,7 @@ Rows = NDArray[np.intp]
 
 
 def sorted_unique(integers: NDArray[Any]) -> NDArray[Any]:
-    """What `np.unique` gives. That hashes integers, which is fifty times as slow when a million differ."""
+    """What `np.unique` gives. That hashes integers, which is far slower when a million differ."""
     ordered = np.sort(integers)
     return ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]
 

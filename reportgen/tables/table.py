@@ -83,7 +83,7 @@ class Table:
         return np.minimum(cells, last_codes, out=cells)
 
     def _gathered(self, rows: Rows, places: Rows) -> Floats:
-        """Column by column, as they are stored, which is several times as fast as by both at once."""
+        """Column by column, as they are stored, which is quicker than by both at once."""
         columns = np.empty((len(places), len(rows)))
         for column, place in zip(columns, places, strict=True):
             column[:] = self.cells[:, place][rows]

@@ -26,8 +26,8 @@ def _acceptances(study: Study) -> set[tuple[str, str | None]]:
 
 
 def with_acceptance(study: Study, finding: Finding) -> Finding:
-    """A finding's column is its feature or, if it has none, its target. A link in the whole table has two."""
-    columns = {None, finding.feature or finding.target}
+    """In the whole table, a link can be named by either end."""
+    columns = {None, finding.column}
     if study.whole_table and finding.code in FEATURE_CODES:
         columns.add(finding.target)
     names = {(finding.code, column) for column in columns}

@@ -141,7 +141,7 @@ def _dissent(say: Wording, candidate: Candidate) -> str:
 
 
 def _label(say: Wording, finding: Finding) -> str:
-    column = finding.feature or finding.target
+    column = finding.column
     return say.noted(say(f"finding.{finding.code}.label"), say.name(column, _NAME_LENGTH) if column else "")
 
 

@@ -45,7 +45,7 @@ class Pool:
     def counts(self, among: Mask | bool = True) -> tuple[int, int]:
         """How many real and how many synthetic units have one of these rows."""
         used = among & self._used
-        if self.units[-1] + 1 < len(self.units):
+        if self.units[-1] + 1 < len(self.units):  # some units have several rows, and only the first counts
             rows = np.flatnonzero(used)
             used[rows[1:][np.diff(self.units[rows]) == 0]] = False
         real, synthetic = (int(np.count_nonzero(used[side])) for side in self.sides)

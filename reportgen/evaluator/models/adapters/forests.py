@@ -31,7 +31,7 @@ class Forests(TreeAdapter):
         # The usual square root seldom offers a split a useful column when most columns are noise.
         features = len(sample.question.features)
         per_split = max(round(features / 3), min(features, 2))
-        # Many trees on half samples agree better from fit to fit than a few on whole ones, at equal cost.
+        # Many trees on small samples agree better from fit to fit than a few on whole ones, at equal cost.
         share = 0.5 if rows is None else round(float(np.clip(TREE_ROWS / rows, 0.25, 0.5)), 2)
         ours = {"n_estimators": 50, "min_samples_leaf": 5, "max_features": per_split, "max_samples": share}
         return Recipe(forest, ours)
